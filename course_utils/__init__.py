@@ -1,0 +1,37 @@
+"""The small library behind the course. Each name is imported when it is first used."""
+
+from importlib import import_module
+from typing import Any
+
+_MODULES = ["datasets", "explore", "plots", "practice"]
+_NAMES = {
+    "settings": ["configure"],
+    "transforms": ["phi", "n_terms", "term_names"],
+    "learners": [
+        "pla",
+        "pocket",
+        "least_squares",
+        "logistic",
+        "logistic_fixed_step",
+        "zero_one_error",
+    ],
+    "conics": ["classify_conic"],
+    "capacity": ["is_separable", "count_dichotomies", "min_error", "vc_bound"],
+    "estimators": ["PolynomialClassifier", "PolynomialRegressor"],
+    "selection": ["sweep"],
+    "tables": ["load_table"],
+}
+_HOME = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = [*_MODULES, *_HOME]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOME:
+        return getattr(import_module(f"{__name__}.{_HOME[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

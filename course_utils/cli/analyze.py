@@ -1,0 +1,1 @@
+from course_utils.cli import app  # noqa: F401

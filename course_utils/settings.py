@@ -1,0 +1,38 @@
+"""The reader's two choices: a language, and whether explorers draw on a canvas."""
+
+import os
+from dataclasses import dataclass
+
+LANGUAGES = ("en", "zh")
+
+
+@dataclass
+class Settings:
+    language: str = "en"
+    plain: bool = os.environ.get("COURSE_PLAIN") == "1"
+
+
+current = Settings()
+
+
+def check_language(language: str) -> str:
+    if language not in LANGUAGES:
+        raise ValueError(f"the language must be 'en' or 'zh', not {language!r}")
+    return language
+
+
+def configure(*, language: str | None = None, plain: bool | None = None) -> None:
+    """Set the language of feedback and labels ("en" or "zh"), or switch plain mode.
+
+    In plain mode the explorers show matplotlib pictures under the same sliders, for front
+    ends that cannot load custom widgets. Both apply to the cells that run afterwards.
+    """
+    if language is not None:
+        current.language = check_language(language)
+    if plain is not None:
+        current.plain = plain
+
+
+def tr(en: str, zh: str) -> str:
+    """The text in the reader's language. Pass literals: `course build` keeps them in step."""
+    return zh if current.language == "zh" else en

@@ -1,0 +1,1 @@
+"""Tools for authors and instructors. They need the `teach` extra."""
