@@ -1,0 +1,47 @@
+"""Empty panels, and errors drawn against the degree."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from course_utils.plots.style import GREEN, INK, PURPLE
+
+_LOOKS = {"E_in": (GREEN, "o"), "E_out": (PURPLE, "s"), "E_val": (PURPLE, "s")}
+
+
+def panels(n: int = 1, *, width: float | None = None, height: float | None = None) -> Any:
+    """A new figure with n panels in a row: one Axes if n is 1, else an array of them."""
+    import matplotlib.pyplot as plt
+
+    width = width or min(3.7 * n, 10.5)
+    height = height or min(3.6, width / n + 0.3)
+    return plt.subplots(1, n, figsize=(width, height), dpi=90, layout="constrained")[1]
+
+
+def curve(ax: Axes, Q: ArrayLike, values: ArrayLike, name: str, **style: Any) -> list[Artist]:
+    """One value for each degree. "E_in", "E_out" and "E_val" keep their colour and marker."""
+    color, marker = _LOOKS.get(name, (INK, "^"))
+    drawn = ax.plot(Q, values, label=name, **{"color": color, "marker": marker, "ms": 4, **style})
+    ax.set_xlabel("degree Q")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.grid(alpha=0.25)
+    ax.legend(fontsize=9)
+    return list(drawn)
+
+
+def band(ax: Axes, Q: ArrayLike, draws: ArrayLike, name: str, **style: Any) -> list[Artist]:
+    """The mean of `draws` (one row a draw), in a band that holds the middle 80% of them."""
+    low, high = np.percentile(np.asarray(draws), [10, 90], axis=0)
+    color = style.get("color", _LOOKS.get(name, (INK,))[0])
+    shade = ax.fill_between(Q, low, high, color=color, alpha=0.18, lw=0)
+    return [*curve(ax, Q, np.mean(np.asarray(draws), axis=0), name, **style), shade]
+
+
+def digit(ax: Axes, image: ArrayLike) -> Artist:
+    """A small grey image, without axes."""
+    ax.set_axis_off()
+    return ax.imshow(image, cmap="gray_r")
