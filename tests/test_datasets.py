@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from course_utils import datasets, is_separable, phi
+
+GENERATORS = [datasets.circle, datasets.ellipse, datasets.noisy_line, datasets.xor, datasets.moons]
+
+
+@pytest.mark.parametrize("generate", GENERATORS)
+def test_a_seed_fixes_the_draw(generate):
+    (X, y), (same, labels), (other, _) = (generate(200, rng=seed) for seed in (1, 1, 2))
+    assert np.array_equal(X, same) and np.array_equal(y, labels) and not np.array_equal(X, other)
+    assert X.shape == (200, 2) and np.abs(X).max() <= 1 and set(y) == {-1, 1}
+
+
+@pytest.mark.parametrize("generate", GENERATORS)
+def test_noise_is_the_share_of_flipped_labels(generate):
+    clean, noisy = (generate(50_000, noise=noise, rng=0)[1] for noise in (0, 0.2))
+    assert np.mean(clean != noisy) == pytest.approx(0.2, abs=0.01)
+
+
+@pytest.mark.parametrize(("generate", "Q"), zip(GENERATORS, [2, 2, 1, 2, 3], strict=True))
+def test_each_set_needs_exactly_its_degree(generate, Q):
+    X, y = generate(300, noise=0, rng=0)
+    assert is_separable(phi(X, Q), y) and not is_separable(phi(X, Q - 1), y)
+
+
+@pytest.mark.parametrize(
+    ("generate", "area"), [(datasets.circle, np.pi * 0.6), (datasets.ellipse, np.pi * 0.85 * 0.45)]
+)
+def test_the_positive_share_is_the_area(generate, area):
+    assert np.mean(generate(100_000, rng=0)[1] == 1) == pytest.approx(area / 4, abs=0.005)
+
+
+@pytest.mark.parametrize("bad", [{"N": 0}, {"N": 2.5}, {"N": 10**12}, {"noise": 10}])
+def test_bad_arguments_are_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        datasets.circle(**bad)
+
+
+def test_bundled_tables():
+    assert np.array_equal(datasets.iris().iloc[:, :4], load_iris().data)
+    counts = datasets.penguins().species.value_counts().to_dict()
+    assert counts == {"Adelie": 152, "Gentoo": 124, "Chinstrap": 68}
+    with pytest.raises(ValueError, match="iris, penguins"):
+        datasets.path("wine")
+
+
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import course_utils", "numpy"),
+        ("from course_utils import phi, pla, sweep, min_error, classify_conic", "matplotlib"),
+    ],
+)
+def test_imports_load_only_what_they_need(code, absent):
+    check = f"{code}; import sys; sys.exit({absent!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

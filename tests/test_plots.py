@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from course_utils import datasets, plots
+from course_utils.plots.style import label
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def test_the_boundary_is_the_circle_and_the_rings_are_the_mistakes(ax):
+    X, y = datasets.circle(100, noise=0.2, rng=0)
+    flipped = y != datasets.circle(100, rng=0)[1]
+    plus, minus, _, line, rings = plots.classifier(ax, X, y, lambda X: 0.6 - (X**2).sum(axis=1))
+    assert np.array_equal(plus.get_offsets(), X[y == 1])
+    assert np.array_equal(minus.get_offsets(), X[y == -1])
+    assert np.array_equal(rings.get_offsets(), X[flipped])
+    assert np.hypot(*line.get_paths()[0].vertices.T) == pytest.approx(0.6**0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("constant", [-1.0, 0.0, 1.0])
+def test_a_constant_score_is_shaded_and_has_no_curve(ax, constant):
+    assert len(plots.boundary(ax, lambda X: np.full(len(X), constant))) == 1
+
+
+def test_three_features_are_refused(ax):
+    with pytest.raises(ValueError, match=r"not \(2, 3\)"):
+        plots.points(ax, np.zeros((2, 3)), [1, -1])
+
+
+def test_a_band_is_the_mean_and_the_middle_of_the_draws(ax):
+    line, shade = plots.band(ax, [0, 1], np.arange(101)[:, None] * [1, 2], "E_in")
+    assert list(line.get_ydata()) == [50, 100]
+    assert set(shade.get_paths()[0].vertices[:, 1]) == {10, 90, 20, 180}
+
+
+def test_users_names_stay_text_and_never_show_boxes():
+    assert label("$a$", "x₁") == r"\$a\$"
+    assert label("身高", "x₁") == "x₁"
