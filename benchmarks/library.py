@@ -1,0 +1,96 @@
+"""`phi` and `sweep` beside scikit-learn, on one thread, with equal results."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import StratifiedKFold, validation_curve
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+from threadpoolctl import threadpool_limits
+
+from course_utils import phi, sweep
+
+PHI = {(100, 2, 4): 5, (100_000, 2, 10): 3, (20_000, 10, 4): 2.5}
+SWEEP = {(200, 2, 8): 15, (20_000, 2, 12): 8, (5_000, 5, 5): 4}
+LARGE = """
+import resource, time
+from course_utils import datasets, sweep
+X, y = datasets.circle({N}, noise=0.1, rng=0)
+start = time.perf_counter()
+assert len(sweep(X, y, 10).e_in) == 11
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6)
+"""
+
+
+def race(*runners: Callable[[], object]) -> np.ndarray:
+    """Each runner's median seconds, taking turns for at least 3 rounds and 2 seconds."""
+    rounds, end = [], perf_counter() + 2
+    while len(rounds) < 3 or perf_counter() < end:
+        marks = [perf_counter()]
+        for run in runners:
+            run()
+            marks.append(perf_counter())
+        rounds.append(np.diff(marks))
+    return np.median(rounds, axis=0)
+
+
+def sample(N: int, d: int) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1, (N, d))
+    return X, np.where((np.sum(X**2, axis=1) < 0.3 * d) ^ (rng.random(N) < 0.1), 1, -1)
+
+
+def wrong(model: LinearRegression, X: np.ndarray, y: np.ndarray) -> float:
+    return np.mean((model.predict(X) > 1e-12) != (y > 0))
+
+
+def usual_sweep(X: np.ndarray, y: np.ndarray, Q: int) -> np.ndarray:
+    _, errors = validation_curve(
+        make_pipeline(PolynomialFeatures(), LinearRegression(fit_intercept=False)),
+        X,
+        y,
+        param_name="polynomialfeatures__degree",
+        param_range=range(Q + 1),
+        cv=StratifiedKFold(5, shuffle=True, random_state=0),
+        scoring=wrong,
+    )
+    return errors.mean(axis=1)
+
+
+def main() -> bool:
+    met = True
+    for (N, d, Q), target in PHI.items():
+        X, _ = sample(N, d)
+        peers = [partial(PolynomialFeatures(Q, order=order).fit_transform, X) for order in "CF"]
+        np.testing.assert_allclose(phi(X, Q), peers[0](), rtol=1e-13)
+        ours, c, f = race(partial(phi, X, Q), *peers)
+        met &= c / ours >= target
+        print(
+            f"phi   {N, d, Q}: {ours * 1e3:.3f} ms, {c / ours:.1f}x (target {target}x), {f / ours:.1f}x order='F'"
+        )
+    for (N, d, Q), target in SWEEP.items():
+        X, y = sample(N, d)
+        np.testing.assert_allclose(sweep(X, y, Q).e_val, usual_sweep(X, y, Q), atol=1e-12)
+        ours, peer = race(partial(sweep, X, y, Q), partial(usual_sweep, X, y, Q))
+        met &= peer / ours >= target
+        print(f"sweep {N, d, Q}: {ours * 1e3:.1f} ms, {peer / ours:.1f}x (target {target}x)")
+    return met
+
+
+def large() -> bool:
+    """Run first: on Linux a child's peak memory starts at its parent's."""
+    for N in (100_000, 1_000_000):
+        output = subprocess.check_output([sys.executable, "-c", LARGE.format(N=N)])
+        seconds, peak = map(float, output.split())
+        print(f"sweep over {N:,} rows: {seconds:.2f} s, process peak {peak:.0f} MB (target 500)")
+    return peak < 500
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        sys.exit(0 if all([large(), main()]) else "a target was missed")

@@ -1,0 +1,182 @@
+"""What a linear hypothesis in Z can and cannot do: separate, shatter, and err least."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+from math import comb, log, sqrt
+from time import monotonic
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from course_utils import checks, solvers
+from course_utils.learners import Fit
+
+TOUCHING = 1e-9  # a unit row this close to a hyperplane lies on it
+MIP_MARGIN = 2e-5  # safely above what HiGHS's integer tolerance of 1e-6 can hide
+MAX_DICHOTOMIES = 100_000
+MAX_TRIALS = 40_000_000  # hyperplanes × rows, past which the mixed-integer program takes over
+
+
+def _unit_rows(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A and T such that A @ v has the signs of Z @ T @ v, and tolerances mean the same for all Z."""
+    U, T, _ = solvers.scaled_span(Z)
+    U = np.where(Z.any(axis=1)[:, None], U, 0)
+    lengths = np.linalg.norm(U, axis=1, keepdims=True)
+    return U / np.where(lengths > 0, lengths, 1), T
+
+
+def _widest(rows: np.ndarray) -> np.ndarray | None:
+    """The v in [−1, 1]^r that maximises min(rows @ v), if that is positive: a linear program."""
+    N, r = rows.shape
+    above = LinearConstraint(np.column_stack([rows, -np.ones(N)]), lb=0)
+    # HiGHS's tolerance is absolute, so a large box resolves narrower margins.
+    found = milp([0] * r + [-1], constraints=above, bounds=Bounds(-1e3, 1e3))
+    if found.x is None:
+        raise ArithmeticError(f"the linear program failed: {found.message}")
+    v = found.x[:r] / 1e3
+    return v if (rows @ v).min() > TOUCHING else None
+
+
+def separator(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
+    A, T = _unit_rows(Z)
+    v = _widest(y[:, None] * A)
+    return None if v is None else T @ v
+
+
+def is_separable(Z: ArrayLike, y: ArrayLike) -> bool:
+    """Whether some w has y·wᵀz > 0 on every row."""
+    return separator(*checks.sample(Z, y)) is not None
+
+
+def count_dichotomies(Z: ArrayLike) -> int:
+    """How many of the 2^N labellings of Z's rows are separable. Refused if 100,000 could be."""
+    A, _ = _unit_rows(checks.matrix("Z", Z))
+    N, r = A.shape
+    if not A.any(axis=1).all():
+        return 0
+    if r == N:
+        return 2**N
+    if (most := 2 * sum(comb(N - 1, k) for k in range(r))) > MAX_DICHOTOMIES:
+        raise checks.TooLarge(
+            f"{N} points in {r} dimensions can have {checks.count(most)} dichotomies, over the "
+            f"limit of {MAX_DICHOTOMIES:,}; use fewer points"
+        )
+    # Add one point at a time: only a separable labelling can grow into a separable one.
+    found = [([1], A[0])]
+    for n in range(1, N):
+        grown = []
+        for labels, v in found:
+            for y in ([*labels, 1], [*labels, -1]):
+                holds = y[-1] * (A[n] @ v) > 1e3 * TOUCHING
+                if (u := v if holds else _widest(np.c_[y] * A[: n + 1])) is not None:
+                    grown.append((y, u))
+        found = grown
+    return 2 * len(found)  # −w gives the labellings that start with −1
+
+
+def vc_bound(N: int, d_vc: int, delta: float = 0.05) -> float:
+    """Ω = √(8/N · ln(4((2N)^d_vc + 1)/δ)): with probability 1 − δ, E_out ≤ E_in + Ω."""
+    N, d_vc = checks.whole("N", N, 1), checks.whole("d_vc", d_vc)
+    if not 0 < delta < 1:
+        raise ValueError(f"delta is a probability between 0 and 1, not {delta!r}")
+    return sqrt(8 / N * (log(4 / delta) + np.logaddexp(d_vc * log(2 * N), 0)))
+
+
+def _normals(A: np.ndarray) -> Iterator[np.ndarray]:
+    """In batches, the normals of the hyperplanes through r − 1 rows, in both directions."""
+    N, r = A.shape
+    subsets = combinations(range(N), r - 1)
+    while batch := list(islice(subsets, 1 + 200_000 // (N + r * r))):
+        rows = A[np.array(batch, dtype=int)]
+        V = np.linalg.qr(rows.transpose(0, 2, 1), mode="complete")[0][:, :, -1]
+        yield np.vstack([V, -V])
+
+
+def _by_trial(Z: np.ndarray, y: np.ndarray, deadline: float) -> tuple[np.ndarray, int, bool]:
+    """Any hyperplane can be moved until it touches r − 1 rows, without crossing one. So try all
+    of those, and tilt each to suit the rows it touches: the same problem, one dimension down."""
+    best, fewest = np.zeros(Z.shape[1]), int(np.sum(y > 0))
+    if not fewest or not Z.any():
+        return best, fewest, True
+    A, T = _unit_rows(Z)
+    if A.shape[1] == len(y):
+        return T @ np.linalg.solve(A, y), 0, True
+    for V in _normals(A):
+        if monotonic() > deadline:
+            return best, fewest, False
+        margins = (V @ A.T) * y
+        wrong = np.sum(margins < -TOUCHING, axis=1)
+        for i in np.argsort(wrong):
+            if wrong[i] >= fewest:
+                break
+            on = np.abs(margins[i]) <= TOUCHING
+            within = np.linalg.svd(V[i][None])[2][1:].T
+            flat = np.where(np.abs(A[on] @ within) > 1e-13, A[on] @ within, 0)
+            u, more, finished = _by_trial(flat, y[on], deadline)
+            if not finished:
+                return best, fewest, False
+            if wrong[i] + more < fewest:
+                tilt = within @ u / (np.linalg.norm(u) or 1)
+                v = V[i] + tilt * np.abs(margins[i, ~on]).min() / 2
+                best, fewest = T @ v, wrong[i] + more
+    return best, fewest, True
+
+
+def _by_program(
+    Z: np.ndarray, y: np.ndarray, most: int, deadline: float
+) -> tuple[np.ndarray | None, int, bool]:
+    """Minimise Σ ξ, where ξ_n = 1 excuses row n from its margin. Only up to `most` is of use."""
+    from scipy import sparse
+
+    A, T = _unit_rows(Z)
+    N, r = A.shape
+    excuse = sparse.diags_array(np.abs(A).sum(axis=1) + MIP_MARGIN)
+    is_excuse = np.r_[np.zeros(r), np.ones(N)]
+    found = milp(
+        is_excuse,
+        integrality=is_excuse,
+        bounds=Bounds(is_excuse - 1, 1),
+        constraints=[
+            LinearConstraint(sparse.hstack([y[:, None] * A, excuse]), lb=MIP_MARGIN),
+            LinearConstraint(is_excuse, ub=most),
+        ],
+        options={"time_limit": max(deadline - monotonic(), 0), "mip_rel_gap": 0},
+    )
+    if found.x is None:
+        return None, most + 1, found.status == 2  # infeasible: nothing has so few mistakes
+    kept = found.x[r:] < 0.5
+    w = separator(Z[kept], y[kept])
+    return T @ found.x[:r] if w is None else w, round(found.fun), found.status == 0
+
+
+def min_error(
+    Z: ArrayLike, y: ArrayLike, *, time_limit: float = 10, w0: ArrayLike | None = None
+) -> Fit:
+    """The weights with the fewest 0/1 mistakes; `converged` says whether that is proven.
+
+    Small problems are searched exhaustively, and others go to a mixed-integer program. When
+    `time_limit` seconds run out, the result is the best found, and never worse than `w0`.
+    """
+    Z, y = checks.sample(Z, y)
+    deadline = monotonic() + checks.non_negative("time_limit", time_limit)
+
+    def errors(w: np.ndarray) -> int:
+        return solvers.mistakes(Z @ w, y)
+
+    U, T, _ = solvers.scaled_span(Z)
+    N, r = U.shape
+    v = solvers.best(solvers.pla_steps(U, y, U.T @ y), y, min(500, 10**7 // Z.size))[0]
+    starts = [T @ v, np.zeros(Z.shape[1])]
+    w = min(starts if w0 is None else [checks.weights("w0", w0, Z.shape[1]), *starts], key=errors)
+    if not errors(w) or not r:
+        return Fit(w, True, 0)
+    if (perfect := separator(Z, y)) is not None:
+        return Fit(min(w, perfect, key=errors), not errors(perfect), 1)
+    if comb(N, r - 1) * (N + r**3) <= MAX_TRIALS:
+        found: np.ndarray | None
+        found, fewest, proven = _by_trial(Z, y, deadline)
+    else:
+        found, fewest, proven = _by_program(Z, y, errors(w) - 1, deadline)
+    w = w if found is None else min(w, found, key=errors)
+    return Fit(w, bool(proven and errors(w) <= fewest), 1)

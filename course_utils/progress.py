@@ -1,0 +1,44 @@
+"""A progress bar that appears only when work is slow, and leaves nothing behind."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+
+DELAY = 1.5
+
+
+class _Display:
+    """A file whose last line shows in a notebook. nbval compares what a cell displays, but not
+    later updates of it: so the display starts empty, and the bar is only ever an update."""
+
+    encoding = "utf-8"
+    handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        if text.strip():
+            self.handle = self.handle or display({}, raw=True, display_id=True)
+            self.handle.update({"text/plain": text.strip()}, raw=True)
+
+    def flush(self) -> None:
+        pass
+
+    def clear(self) -> None:
+        if self.handle:
+            self.handle.update({}, raw=True)
+
+
+@contextmanager
+def progress(total: int, label: str) -> Iterator[tqdm]:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    display = _Display()
+    file = display if hasattr(shell, "kernel") else sys.stderr
+    try:
+        with tqdm(total=total, desc=label, delay=DELAY, leave=False, file=file, miniters=1) as bar:
+            yield bar
+    finally:
+        display.clear()

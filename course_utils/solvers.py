@@ -1,0 +1,139 @@
+"""The numerical work inside the learners. Nothing here checks its input."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+EPS = np.finfo(float).eps
+
+
+class Span(NamedTuple):
+    """Orthonormal columns U = Z @ T that span Z's columns, and Z's relative singular values."""
+
+    U: np.ndarray
+    T: np.ndarray
+    spectrum: np.ndarray
+
+
+def _span(Z: np.ndarray, scale: np.ndarray) -> Span:
+    if len(Z) < Z.shape[1]:  # LAPACK is about twice as fast on a tall matrix
+        V, s, Ut = np.linalg.svd(Z.T / scale[:, None], full_matrices=False)
+        U, Vt = Ut.T, V.T
+    else:
+        U, s, Vt = np.linalg.svd(Z / scale, full_matrices=False)
+    r = int(np.sum(s > 8 * EPS * np.sqrt(max(Z.shape)) * s[0]))
+    return Span(U[:, :r], Vt[:r].T / s[:r] / scale[:, None], s / (s[0] or 1))
+
+
+def column_sizes(Z: np.ndarray) -> np.ndarray:
+    top = np.abs(Z).max(axis=0)
+    return np.where(top > 0, top, 1)
+
+
+def span(Z: np.ndarray) -> Span:
+    """Where Z @ w has many solutions w, T gives the one of smallest norm."""
+    return _span(Z, np.ones(Z.shape[1]))
+
+
+def scaled_span(Z: np.ndarray) -> Span:
+    """The same, whatever the columns' units. The norm is then that of the scaled weights."""
+    return _span(Z, column_sizes(Z))
+
+
+def best_span(Z: np.ndarray) -> Span:
+    """Smallest-norm weights, unless the columns' units would then hide part of the span."""
+    scaled = scaled_span(Z)
+    if scaled.U.shape[1] == Z.shape[1]:
+        return scaled
+    plain = span(Z)
+    return plain if plain.U.shape[1] >= scaled.U.shape[1] else scaled
+
+
+def penalised(Z: np.ndarray, penalty: float, intercept: bool) -> tuple[np.ndarray, np.ndarray]:
+    """T and p with w = T @ v and penalty·‖w‖² = Σ p·v². v has at most N + 1 entries."""
+    N, n = Z.shape
+    if n > N + 1:  # a weight outside the span of the rows would only add to the penalty
+        T = np.zeros((n, N + 1))
+        T[0, 0], T[1:, 1:] = 1, np.linalg.qr(Z[:, 1:].T)[0]
+    else:
+        T = np.diag(1 / np.hypot(column_sizes(Z), np.sqrt(penalty / N)))
+    p = penalty * np.sum(T**2, axis=0)
+    p[0] *= intercept
+    return T, p
+
+
+def ridge(Z: np.ndarray, y: np.ndarray, penalty: float, intercept: bool) -> np.ndarray:
+    T, p = penalised(Z, penalty, intercept)
+    rows = np.vstack([Z @ T, np.diag(np.sqrt(p))])
+    return T @ np.linalg.lstsq(rows, np.concatenate([y, 0 * p]))[0]
+
+
+def newton(
+    A: np.ndarray, y: np.ndarray, p: np.ndarray, max_updates: int
+) -> tuple[np.ndarray, bool, int]:
+    """Minimise Σ ln(1 + e^{−y·Av}) + Σ p·v². On separable data, stop once the loss is near 0."""
+
+    def loss(v: np.ndarray) -> float:
+        return np.logaddexp(0, -y * (A @ v)).sum() + p @ v**2
+
+    v = np.zeros(A.shape[1])
+    for t in range(max_updates):
+        doubt = expit(-y * (A @ v))
+        gradient = 2 * p * v - A.T @ (y * doubt)
+        B = A * np.sqrt(doubt * (1 - doubt))[:, None]
+        H = B.T @ B + np.diag(2 * p)
+        step = np.linalg.solve(H + np.diag(1e-14 * H.diagonal() + 1e-100), gradient)
+        now, gain, eta = loss(v), gradient @ step, 1.0
+        if abs(gain) <= 1e-10 + 1e-14 * now:
+            return (v - step if loss(v - step) <= now + 1e-10 else v), True, t + 1
+        while loss(v - eta * step) > now - 1e-4 * eta * abs(gain):
+            if (eta := eta / 2) < 1e-12:
+                return v, gain <= 1e-6 * (1 + now), t
+        v = v - eta * step
+    return v, False, max_updates
+
+
+def mistakes(s: np.ndarray, y: np.ndarray) -> int:
+    return int(np.count_nonzero((s > 0) != (y > 0)))
+
+
+class Step(NamedTuple):
+    """PLA's weights, their scores, and the row it corrects next: None once no mistake is left."""
+
+    w: np.ndarray
+    scores: np.ndarray
+    row: int | None
+
+
+def pla_steps(Z: np.ndarray, y: np.ndarray, w: np.ndarray, margin: float = 0) -> Iterator[Step]:
+    """Go round the rows, and go on after each mistake. Yields w itself first."""
+    row = -1
+    while True:
+        s = Z @ w
+        wrong = np.flatnonzero(y * s <= margin)
+        if not len(wrong):
+            yield Step(w, s, None)
+            return
+        row = int(wrong[np.searchsorted(wrong, row + 1) % len(wrong)])
+        yield Step(w, s, row)
+        w = w + y[row] * Z[row]
+
+
+def last(steps: Iterator[Step], max_updates: int) -> tuple[np.ndarray, bool, int]:
+    for t, step in enumerate(steps):
+        if t == max_updates:
+            break
+    return step.w, step.row is None, t
+
+
+def best(steps: Iterator[Step], y: np.ndarray, max_updates: int) -> tuple[np.ndarray, bool, int]:
+    kept, fewest = np.empty(0), len(y) + 1
+    for t, step in enumerate(islice(steps, max_updates + 1)):  # noqa: B007 (t is returned)
+        if (count := mistakes(step.scores, y)) < fewest:
+            kept, fewest = step.w, count
+        if not fewest:
+            break
+    return kept, fewest == 0, t

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+import course_utils as cu
+from course_utils import datasets, least_squares, logistic, phi, pla, pocket, zero_one_error
+
+LEARNERS = [pla, pocket, least_squares, logistic, cu.logistic_fixed_step, cu.min_error]
+seeds = st.integers(0, 10_000)
+
+
+def draw(seed, N=40, Q=2, noise=0.15):
+    X, y = datasets.circle(N, noise=noise, rng=seed)
+    return phi(X, Q), y
+
+
+@given(seeds)
+def test_pla_is_the_textbook_loop(seed):
+    Z, y = draw(seed, N=15, noise=0)
+    w, updates = np.zeros(6), 0
+    while (y * (Z @ w) <= 0).any():
+        for z, label in zip(Z, y, strict=True):
+            if label * (z @ w) <= 0:
+                w, updates = w + label * z, updates + 1
+    fit = pla(Z, y, max_updates=updates)
+    assert fit.converged and fit.updates == updates and np.array_equal(fit.w, w)
+
+
+def test_pla_says_when_it_gives_up():
+    with pytest.warns(RuntimeWarning, match="after 50 updates.*separable"):
+        fit = pla(*draw(0, Q=1), max_updates=50)
+    assert not fit.converged and fit.updates == 50
+
+
+def test_a_seed_fixes_the_order():
+    a, b, c = (pla(*draw(0, noise=0), rng=seed).w for seed in (1, 1, 2))
+    assert np.array_equal(a, b) and not np.array_equal(a, c)
+
+
+@given(seeds, st.integers(0, 30))
+def test_pocket_is_never_worse_than_its_start(seed, max_updates):
+    Z, y = draw(seed)
+    w0 = least_squares(Z, y).w
+    fit = pocket(Z, y, w0=w0, max_updates=max_updates, rng=seed)
+    assert zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0) and fit.updates <= max_updates
+
+
+@given(seeds, st.sampled_from([1, 2, 9]), st.sampled_from([1e-3, 1, 100]), st.booleans())
+def test_the_penalised_gradients_vanish(seed, Q, penalty, intercept):
+    Z, y = draw(seed, Q=Q)
+    p = penalty * np.r_[intercept, np.ones(Z.shape[1] - 1)]
+    w = least_squares(Z, y, penalty=penalty, penalize_intercept=intercept).w
+    assert Z.T @ (Z @ w - y) + p * w == pytest.approx(0, abs=1e-9)
+    w = logistic(Z, y, penalty=penalty, penalize_intercept=intercept).w
+    assert 2 * p * w - Z.T @ (y * expit(-y * (Z @ w))) == pytest.approx(0, abs=1e-7)
+
+
+@pytest.mark.parametrize("Q", [2, 12])
+def test_least_squares_is_the_shortest_solution(Q):
+    Z, y = draw(0, N=20, Q=Q)
+    Z = np.c_[Z, 3 * Z[:, 1]]
+    assert least_squares(Z, y).w == pytest.approx(np.linalg.pinv(Z) @ y, rel=1e-6)
+
+
+@given(seeds, st.sampled_from([1e-3, 1, 1e4]))
+def test_logistic_is_finite_and_right_on_separable_data(seed, unit):
+    X, y = datasets.circle(60, rng=seed)
+    Z = phi(X * unit, 2)
+    w = logistic(Z, y).w
+    assert np.isfinite(w).all() and zero_one_error(Z, y, w) == 0
+
+
+def test_fixed_steps_approach_newton():
+    Z, y = draw(0, Q=1)
+    fit = cu.logistic_fixed_step(Z, y, step=1)
+    assert fit.converged and fit.w == pytest.approx(logistic(Z, y).w)
+
+
+def test_a_score_of_zero_predicts_minus_one():
+    assert zero_one_error(np.ones((4, 1)), [1, -1, -1, -1], [0]) == 0.25
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize(
+    ("Z", "y", "cause"),
+    [
+        ([[1], [2]], [0, 1], r"\+1 or -1.*2 \* y - 1"),
+        ([[1], [2]], ["a", "b"], r"\+1 or -1"),
+        ([[1], [2]], [1, np.nan], "nan"),
+        ([[1], [2]], [[1], [-1]], "shape"),
+        ([[1], [np.inf]], [1, -1], "infinity"),
+    ],
+)
+def test_bad_input_is_named(learner, Z, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        learner(Z, y)
