@@ -71,7 +71,8 @@ def main() -> bool:
         ours, c, f = race(partial(phi, X, Q), *peers)
         met &= c / ours >= target
         print(
-            f"phi   {N, d, Q}: {ours * 1e3:.3f} ms, {c / ours:.1f}x (target {target}x), {f / ours:.1f}x order='F'"
+            f"phi   {N, d, Q}: {ours * 1e3:.3f} ms, "
+            f"{c / ours:.1f}x (target {target}x), {f / ours:.1f}x order='F'"
         )
     for (N, d, Q), target in SWEEP.items():
         X, y = sample(N, d)

@@ -19,9 +19,9 @@ MAX_TRIALS = 40_000_000  # hyperplanes × rows, past which the mixed-integer pro
 
 
 def _unit_rows(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A and T such that A @ v has the signs of Z @ T @ v, and tolerances mean the same for all Z."""
+    """A and T such that A @ v has the signs of Z @ T @ v, and one tolerance suits every Z."""
     U, T, _ = solvers.scaled_span(Z)
-    U = np.where(Z.any(axis=1)[:, None], U, 0)
+    U = np.where(np.c_[Z.any(axis=1)], U, 0)
     lengths = np.linalg.norm(U, axis=1, keepdims=True)
     return U / np.where(lengths > 0, lengths, 1), T
 
@@ -30,8 +30,8 @@ def _widest(rows: np.ndarray) -> np.ndarray | None:
     """The v in [−1, 1]^r that maximises min(rows @ v), if that is positive: a linear program."""
     N, r = rows.shape
     above = LinearConstraint(np.column_stack([rows, -np.ones(N)]), lb=0)
-    # HiGHS's tolerance is absolute, so a large box resolves narrower margins.
-    found = milp([0] * r + [-1], constraints=above, bounds=Bounds(-1e3, 1e3))
+    # HiGHS's tolerances are absolute, so a large box and cost resolve narrower margins.
+    found = milp([0] * r + [-1e3], constraints=above, bounds=Bounds(-1e3, 1e3))
     if found.x is None:
         raise ArithmeticError(f"the linear program failed: {found.message}")
     v = found.x[:r] / 1e3
@@ -93,34 +93,30 @@ def _normals(A: np.ndarray) -> Iterator[np.ndarray]:
         yield np.vstack([V, -V])
 
 
-def _by_trial(Z: np.ndarray, y: np.ndarray, deadline: float) -> tuple[np.ndarray, int, bool]:
-    """Any hyperplane can be moved until it touches r − 1 rows, without crossing one. So try all
-    of those, and tilt each to suit the rows it touches: the same problem, one dimension down."""
-    best, fewest = np.zeros(Z.shape[1]), int(np.sum(y > 0))
-    if not fewest or not Z.any():
-        return best, fewest, True
+def _by_trial(Z: np.ndarray, y: np.ndarray, deadline: float) -> tuple[np.ndarray, int]:
+    """The best weights found, and a number of mistakes that nothing can beat.
+
+    Any hyperplane can be moved until it touches r − 1 rows, without crossing one. So try all of
+    those, and tilt each to suit the rows it touches. In general position the tilt always works.
+    """
     A, T = _unit_rows(Z)
-    if A.shape[1] == len(y):
-        return T @ np.linalg.solve(A, y), 0, True
+    best, fewest, floor = np.zeros(Z.shape[1]), len(y), len(y)
     for V in _normals(A):
         if monotonic() > deadline:
-            return best, fewest, False
+            return best, 0
         margins = (V @ A.T) * y
         wrong = np.sum(margins < -TOUCHING, axis=1)
-        for i in np.argsort(wrong):
+        floor = min(floor, wrong.min())
+        for i in np.argsort(wrong)[:50]:
             if wrong[i] >= fewest:
                 break
             on = np.abs(margins[i]) <= TOUCHING
-            within = np.linalg.svd(V[i][None])[2][1:].T
-            flat = np.where(np.abs(A[on] @ within) > 1e-13, A[on] @ within, 0)
-            u, more, finished = _by_trial(flat, y[on], deadline)
-            if not finished:
-                return best, fewest, False
-            if wrong[i] + more < fewest:
-                tilt = within @ u / (np.linalg.norm(u) or 1)
-                v = V[i] + tilt * np.abs(margins[i, ~on]).min() / 2
-                best, fewest = T @ v, wrong[i] + more
-    return best, fewest, True
+            tilt = np.linalg.lstsq(A[on], y[on], rcond=TOUCHING)[0]
+            room = np.abs(margins[i, ~on]).min(initial=1) / (2 * np.linalg.norm(tilt) + 1)
+            v = V[i] + room * tilt
+            if (count := int(np.sum(y * (A @ v) < 1e-13))) < fewest:
+                best, fewest = T @ v, count
+    return best, floor
 
 
 def _by_program(
@@ -157,6 +153,7 @@ def min_error(
 
     Small problems are searched exhaustively, and others go to a mixed-integer program. When
     `time_limit` seconds run out, the result is the best found, and never worse than `w0`.
+    The program overlooks solutions whose margin is under 2e-5 of the data's spread.
     """
     Z, y = checks.sample(Z, y)
     deadline = monotonic() + checks.non_negative("time_limit", time_limit)
@@ -174,9 +171,9 @@ def min_error(
     if (perfect := separator(Z, y)) is not None:
         return Fit(min(w, perfect, key=errors), not errors(perfect), 1)
     if comb(N, r - 1) * (N + r**3) <= MAX_TRIALS:
-        found: np.ndarray | None
-        found, fewest, proven = _by_trial(Z, y, deadline)
-    else:
-        found, fewest, proven = _by_program(Z, y, errors(w) - 1, deadline)
+        tried, floor = _by_trial(Z, y, deadline)
+        if errors(w := min(w, tried, key=errors)) <= floor:
+            return Fit(w, True, 1)
+    found, fewest, proven = _by_program(Z, y, errors(w) - 1, deadline)
     w = w if found is None else min(w, found, key=errors)
     return Fit(w, bool(proven and errors(w) <= fewest), 1)

@@ -64,10 +64,10 @@ def _factors(
     return [before[-1], after[0], *middle, before[-2]]
 
 
-def _sound(factors: list[np.ndarray], sizes: list[int]) -> list[int]:
+def _sound(factors: list[np.ndarray], sizes: list[int], least: float) -> list[int]:
     """The sizes at which every training set has full, well-conditioned column rank."""
     for R in factors:
-        while sizes and not lapack.dtrcon(R[: sizes[-1], : sizes[-1]])[0] > WELL_CONDITIONED / 10:
+        while sizes and not lapack.dtrcon(R[: sizes[-1], : sizes[-1]])[0] > least:
             sizes = sizes[:-1]
     return sizes
 
@@ -97,13 +97,14 @@ def all_degrees(
     N, d = X.shape
     basis: Basis = Legendre(X, Q)
     factors = _factors(basis, X, y, splits, tick)
-    sizes = _sound(factors, basis.sizes)
+    sizes = _sound(factors, basis.sizes, WELL_CONDITIONED / 10)
     if len(sizes) <= Q and N > SAMPLE:  # refitting so many rows for each degree would be costly
         other = _adapted(X, Q)
         whole = [n for q, n in enumerate(other.sizes) if n == comb(q + d, d)]
         if len(whole) > len(sizes):
             theirs = _factors(other, X, y, splits, lambda _: tick(0))
-            if len(more := _sound(theirs, whole)) > len(sizes):
+            # What ill-conditioning remains is the data's own: no basis would do better.
+            if len(more := _sound(theirs, whole, 1e-12)) > len(sizes):
                 basis, factors, sizes = other, theirs, more
     W = [_weights(R, sizes) for R in factors]
 

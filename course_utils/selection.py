@@ -40,7 +40,7 @@ class Sweep:
         lines = ["  Q    terms    E_in   E_val ±  s.e."]
         for Q, n in enumerate(self.terms):
             validated = f"   {self.e_val[Q]:.3f} ± {self.se[Q]:.3f}".replace("nan", "    -")
-            mark = "  <- recommended" * (Q == self.recommended)
+            mark = "  <- recommended" * (self.recommended == Q)
             lines.append(f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}{validated}{mark}")
         return "\n".join([*lines, self.note]).rstrip()
 

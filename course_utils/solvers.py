@@ -123,7 +123,7 @@ def pla_steps(Z: np.ndarray, y: np.ndarray, w: np.ndarray, margin: float = 0) ->
 
 
 def last(steps: Iterator[Step], max_updates: int) -> tuple[np.ndarray, bool, int]:
-    for t, step in enumerate(steps):
+    for t, step in enumerate(steps):  # noqa: B007 (step is returned)
         if t == max_updates:
             break
     return step.w, step.row is None, t

@@ -23,7 +23,7 @@ def test_noise_is_the_share_of_flipped_labels(generate):
     assert np.mean(clean != noisy) == pytest.approx(0.2, abs=0.01)
 
 
-@pytest.mark.parametrize(("generate", "Q"), zip(GENERATORS, [2, 2, 1, 2, 3], strict=True))
+@pytest.mark.parametrize(("generate", "Q"), list(zip(GENERATORS, [2, 2, 1, 2, 3], strict=True)))
 def test_each_set_needs_exactly_its_degree(generate, Q):
     X, y = generate(300, noise=0, rng=0)
     assert is_separable(phi(X, Q), y) and not is_separable(phi(X, Q - 1), y)

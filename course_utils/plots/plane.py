@@ -22,8 +22,10 @@ def points(
         raise ValueError(f"a plane needs X of shape ({len(y)}, 2) for these labels, not {X.shape}")
     size = 24 if len(y) <= 200 else 12
     drawn: list[Artist] = [
-        ax.scatter(*X[y > 0].T, s=size, facecolors="none", edgecolors=BLUE, lw=1.2, zorder=3),
-        ax.scatter(*X[y <= 0].T, s=size, marker="x", color=ORANGE, lw=1.2, zorder=3),
+        ax.scatter(
+            X[y > 0, 0], X[y > 0, 1], s=size, facecolors="none", edgecolors=BLUE, lw=1.2, zorder=3
+        ),
+        ax.scatter(X[y <= 0, 0], X[y <= 0, 1], s=size, marker="x", color=ORANGE, lw=1.2, zorder=3),
     ]
     if np.abs(X).max() <= 1 and X.min() < 0:  # the generators' square, so circles look round
         ax.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
@@ -65,4 +67,5 @@ def classifier(
     drawn = points(ax, X, y, title=title, names=names) + boundary(ax, score)
     wrong = (score(X) > 0) != (y > 0)
     size = 95 if len(y) <= 200 else 50
-    return [*drawn, ax.scatter(*X[wrong].T, s=size, facecolors="none", edgecolors=INK, lw=0.6)]
+    x1, x2 = X[wrong].T
+    return [*drawn, ax.scatter(x1, x2, s=size, facecolors="none", edgecolors=INK, lw=0.6)]

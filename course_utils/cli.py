@@ -1,0 +1,126 @@
+"""The `course` command: argument parsing only."""
+
+import io
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+Language = Annotated[str, Option(help="en or zh.")]
+UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
+EXTRAS = {"otter": "teach", "jupytext": "teach", "sphinx": "site", "myst_nb": "site"}
+
+
+@app.callback()
+def course() -> None:
+    """A course on nonlinear feature transforms."""
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[
+        str | None, Argument(metavar="[DIR]", help="Work on copies of the notebooks, kept here.")
+    ] = None,
+    lang: Language = "en",
+) -> None:
+    """Open the course in JupyterLab. Other options, such as --port=8890, go to JupyterLab."""
+    from course_utils import launch
+
+    options = context.args
+    if folder and folder.startswith("-"):
+        folder, options = None, [folder, *options]
+    raise typer.Exit(launch.lab(Path(folder) if folder else None, lang, options))
+
+
+@app.command()
+def analyze(
+    file: Path,
+    label: Annotated[str | None, Option(help="Name or position. Default: the last column.")] = None,
+    positive: Annotated[str | None, Option(help="The class to set against the rest.")] = None,
+    features: Annotated[
+        list[str] | None, Option(help="Names or 0-based positions, with commas between.")
+    ] = None,
+    max_degree: Annotated[int | None, Option(help="Default: up to 10, as the rows allow.")] = None,
+    algorithm: Annotated[
+        str, Option(help="least_squares, logistic, pocket or pla.")
+    ] = "least_squares",
+    test: Annotated[Path | None, Option(help="Test rows. Default: a quarter of FILE.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    plot: Annotated[Path | None, Option(help="Draw the result in this PNG file.")] = None,
+    decimal: Annotated[str | None, Option(help="The decimal mark, if it is unclear.")] = None,
+    sheet: Annotated[str | None, Option(help="The sheet, if a workbook has several.")] = None,
+) -> None:
+    """Choose the degree Q for a table of your own."""
+    from course_utils import analysis, tables
+
+    if plot and plot.suffix.lower() != ".png":
+        raise ValueError(f"--plot takes a file that ends in .png, not {plot.name}")
+    names = features and [name for text in features for name in re.split("[,，]", text)]
+    try:
+        table = tables.load_table(
+            file, label=label, positive=positive, features=names, decimal=decimal, sheet=sheet
+        )
+        held_out = tables.load_like(table, test, decimal=decimal, sheet=sheet) if test else None
+    except ValueError as error:  # name the flags, not the keyword arguments
+        flags = re.sub(r"\b(label|positive|features|sheet|decimal)=(')?", _flag, str(error))
+        raise ValueError(flags.replace(" (max_bytes=)", "")) from None
+    found = analysis.analyze(table, held_out, max_degree, algorithm.replace("-", "_"))
+    if plot:
+        found.plot(plot)
+    print(json.dumps(found.facts, indent=2) if as_json else found)
+
+
+def _flag(match: re.Match[str]) -> str:
+    return f"--{match[1]}" + " '" * bool(match[2])
+
+
+@app.command()
+def build(
+    names: Annotated[
+        list[str] | None, Argument(help="Starts of names, such as 03 or hw1. Default: all.")
+    ] = None,
+    check: Annotated[
+        bool, Option("--check", help="Write nothing; fail if anything is out of date.")
+    ] = False,
+    accept: Annotated[
+        bool, Option("--accept", help="Accept paragraphs changed in one language only.")
+    ] = False,
+) -> None:
+    """Generate and execute the committed notebooks from their sources."""
+    from course_utils.teaching import build
+
+    if check:
+        build.check(names or ())
+        print("The notebooks match their sources, and the two languages are in step.")
+    else:
+        for path in build.build(names or (), accept=accept):
+            print(path.as_posix(), flush=True)
+
+
+def _fail(message: object, status: int = 1) -> None:
+    print("error: " + " ".join(str(message).split()), file=sys.stderr)
+    sys.exit(status)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no x₁ or ○ otherwise
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(app(args=sys.argv[1:] or ["--help"], prog_name="course", standalone_mode=False))
+    except ValueError as error:
+        _fail(error)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+    except ModuleNotFoundError as error:
+        if not (extra := EXTRAS.get(str(error.name))):
+            raise
+        _fail(f'this needs the {extra} extra: in the course folder, run pip install ".[{extra}]"')
+    except UsageError as error:
+        _fail(error.format_message(), 2)

@@ -1,1 +1,0 @@
-from course_utils.cli import app  # noqa: F401

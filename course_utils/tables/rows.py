@@ -1,0 +1,120 @@
+"""From a file to numbered rows of text cells."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from course_utils.checks import TooLarge, size
+from course_utils.tables.numbers import is_number
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
+Row = tuple[int, list[str]]  # the line number, and the cells
+
+
+def clean(cell: object) -> str:
+    text = "" if cell is None else str(cell)
+    if not text.isascii():  # full-width digits and no-break spaces; x₁ and m² stay as they are
+        text = re.sub(r"[\uff01-\uff5e]", lambda c: unicodedata.normalize("NFKC", c[0]), text)
+        text = unicodedata.normalize("NFC", re.sub(r"[\u200b\ufeff]", "", text))
+    return " ".join(text.split())
+
+
+def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> Iterator[Row]:
+    for line, row in rows:
+        if any(cells := [clean(cell) for cell in row]):
+            yield line, cells
+
+
+def _split(text: str, separator: str, strict: bool = False) -> Iterator[Row]:
+    lines: Iterable[str] = io.StringIO(text, newline=None)
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 1
+    for line, cells in _filled((reader.line_num, row) for row in reader):
+        if strict and line - start > 5 and any(cell.count(separator) > 5 for cell in cells):
+            raise ValueError(f'a quotation mark (") on or after line {start} is never closed')
+        start = line + 1
+        yield line, cells
+
+
+def _separator(text: str) -> str:
+    """The one under which most digits fall in numbers, on rows of one width."""
+
+    def digits(separator: str) -> int:
+        by_width: Counter[int] = Counter()
+        for _, cells in islice(_split(text[:100_000], separator), 200):
+            found = sum(map(str.isdigit, "".join(filter(is_number, cells))))
+            by_width[len(cells) if separator == " " else 0] += found * (len(cells) > 1)
+        return max(by_width.values(), default=0)
+
+    return max(SEPARATORS, key=digits)
+
+
+def _text_rows(path: Path) -> list[Row]:
+    decoded = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise ValueError("this is not a text table or an .xlsx workbook; save it as CSV")
+    try:
+        separator = _separator(text)
+        rows = list(_split(text, separator, strict=True))
+    except csv.Error as error:
+        raise ValueError(f"{error}; is a quotation mark never closed?") from None
+    if separator == " " and rows and rows[0][1][0] == "#":  # NumPy's way to write a header
+        del rows[0][1][0]
+    return [row for row in rows if row[1]]
+
+
+def _sheet_rows(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
+    from openpyxl import load_workbook
+
+    with zipfile.ZipFile(path) as archive:
+        if (unpacked := sum(part.file_size for part in archive.infolist())) > 4 * max_bytes:
+            raise TooLarge(
+                f"it unpacks to {size(unpacked)}, over the limit of {size(4 * max_bytes)}"
+            )
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
+        sheets = {
+            s.title: s for s in load_workbook(file, read_only=True, data_only=True).worksheets
+        }
+
+        def rows(name: str) -> Iterator[Row]:
+            sheets[name].reset_dimensions()  # the stored ones can be wrong, or a million rows
+            return _filled(enumerate(sheets[name].iter_rows(values_only=True), 1))
+
+        def has_table(name: str) -> bool:
+            return sum(len(r) > 1 and any(map(is_number, r)) for _, r in islice(rows(name), 50)) > 2
+
+        names = [sheet] if sheet else list(filter(has_table, sheets)) or list(sheets)[:1]
+        if len(names) != 1 or names[0] not in sheets:
+            raise ValueError(f"choose one of its sheets with sheet=: {', '.join(sheets)}")
+        found = list(rows(names[0]))
+    width = max((len(cells) for _, cells in found), default=0)
+    if width * len(found) > max_bytes:
+        raise TooLarge(
+            f"its {len(found):,} rows of {width:,} cells are over the limit (max_bytes=)"
+        )
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in found]
+
+
+def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
+    if (n_bytes := path.stat().st_size) > max_bytes:
+        raise TooLarge(f"it is {size(n_bytes)}, over the limit of {size(max_bytes)} (max_bytes=)")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise ValueError(f"{path.suffix} files cannot be read; save it as .xlsx or CSV")
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return _text_rows(path)
+    try:
+        return _sheet_rows(path, sheet, max_bytes)
+    except (zipfile.BadZipFile, KeyError, SyntaxError):
+        raise ValueError("this is not a whole .xlsx workbook; save it again, or as CSV") from None

@@ -1,0 +1,146 @@
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from course_utils import datasets, load_table
+
+X = [[1.5, 4000], [-2.25, 3250.5], [0.125, 512], [3, 1200], [7.5, 80], [2, 9]]
+Y = [1, -1, 1, -1, -1, 1]
+
+
+def text(sep=",", header=("size", "mass", "kind"), labels=("-1", "1"), point=".", end="\n"):
+    rows = [
+        [*(str(v).replace(".", point) for v in x), labels[y > 0]] for x, y in zip(X, Y, strict=True)
+    ]
+    return "".join(sep.join(row) + end for row in [header] * bool(header) + rows)
+
+
+def numbered(first):
+    lines = text().splitlines()
+    return "\n".join([first + lines[0], *(f"{i},{line}" for i, line in enumerate(lines[1:]))])
+
+
+@pytest.fixture
+def load(tmp_path):
+    def save_and_load(content, encoding="utf-8", name="t.csv", **options):
+        (tmp_path / name).write_bytes(content.encode(encoding))
+        return load_table(tmp_path / name, **options)
+
+    return save_and_load
+
+
+FORMS = {
+    "clean": text(),
+    "tabs": text("\t"),
+    "spaces": text("   "),
+    "comma and space": text(", "),
+    "tabs and spaces": text(" ", header=None).replace(" -1\n", "\t-1\n").replace(" 1\n", "\t1\n"),
+    "decimal commas": text(";", point=","),
+    "decimal commas and spaces": text(" ", point=","),
+    "no header": text(header=None),
+    "numpy header": "# " + text(" "),
+    "pandas default header": text(header=("0", "1", "2")),
+    "title": "Survey of 2024, part 3\n\n" + text(),
+    "padded title": "Survey,,\n,,\n" + text(),
+    "title, no header": "Survey\n" + text(header=None),
+    "excel hint": "sep=;\n" + text(";"),
+    "empty rows": text(end="\r\n,,\r\n\r\n"),
+    "trailing separator": text(end=",\n"),
+    "old mac": text(end="\r"),
+    "0/1": text(labels=("0", "1.0")),
+    "words": text(labels=("no", "Yes")).replace("Yes", " YES", 1),
+    "chinese words": text(labels=("否", "是")),
+    "signs": text(labels=("-", "+")),
+    "thousands": text().replace("4000", '"4,000"'),
+    "unicode minus": text().replace("-", "−"),
+    "pandas index": numbered(","),
+    "named index": numbered("ID,"),
+    "r index": numbered(""),
+    "repeated header": text() + "size,mass,kind\n",
+    "footer": text() + "Source: a survey\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_table(load, form):
+    table = load(FORMS[form])
+    assert table.X.tolist() == X and table.y.tolist() == Y
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_chinese_names(load, encoding):
+    table = load(
+        text(header=("身高", "体重", "类别"), labels=("女", "男")), encoding, positive="男"
+    )
+    assert table.feature_names == ["身高", "体重"] and table.y.tolist() == Y
+
+
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=4, max_size=4))
+def test_any_float_survives(tmp_path_factory, values):
+    path = tmp_path_factory.mktemp("t") / "t.dat"
+    np.savetxt(path, np.c_[values, [0, 1, 0, 1]])
+    assert load_table(path).X[:, 0].tolist() == values
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [[None, *x, y > 0] for x, y in zip(X, Y, strict=True)]
+    for row in [["A title"], [], [None, "size", "mass", "kind"], *rows]:
+        book.active.append(row)
+    book.create_sheet("Read me", 0).append(["Nothing here"])
+    book.save(path := tmp_path / "t.XLSX")
+    table = load_table(path, features=[0, "MASS"])
+    assert table.X.tolist() == X and table.y.tolist() == Y
+    book.copy_worksheet(book["Sheet"])
+    book.save(path)
+    with pytest.raises(ValueError, match="sheet="):
+        load_table(path)
+    assert load_table(path, sheet="Sheet").X.tolist() == X
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(ValueError, match="not a whole"):
+        load_table(path)
+
+
+def test_penguins_against_pandas():
+    table = load_table(datasets.path("penguins"), label="Species", positive="gentoo")
+    frame = datasets.penguins().dropna(subset="body_mass_g")
+    assert table.X.tolist() == frame.select_dtypes("number").to_numpy().tolist()
+    assert (table.y > 0).tolist() == (frame.species == "Gentoo").tolist()
+    assert "island (text), sex (text)" in table.notes[0] and "line 5, 273" in table.notes[1]
+
+
+def test_nothing_is_left_out_silently(load):
+    table = load("Title\n" + text().replace("1.5", "1.5?") + "1,2,1,extra\n3,4,\n")
+    assert table.X.tolist() == X[1:]
+    assert [note.split("line ")[1] for note in table.notes] == ["1.", "9.", "3, 10."]
+    assert "a row index" in load(numbered(",")).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("", {}, "empty"),
+        ("a,b\n", {}, "no table"),
+        (text() + "1,1,7\n", {}, "3 classes.*positive="),
+        (text(labels=("a", "A")), {}, "one class"),
+        (text(), {"positive": "cat"}, "positive= is 'cat'"),
+        (text(), {"label": "nope"}, "size, mass, kind"),
+        (text(), {"label": 3}, "0 to 2"),
+        (text(), {"features": ["kind"]}, "other than the label"),
+        (text(header=("a", "a", "b")), {"features": ["a"]}, "a position"),
+        ("a;b\n1,234;1\n2,500;0\n", {}, "decimal="),
+        ("a;b\n1,5;1\n2.5;0\n", {}, "both"),
+        (text() + '"' + text(header=None) * 3, {}, "never closed"),
+        (text(), {"max_bytes": 10}, "over the limit"),
+    ],
+)
+def test_a_refusal_names_its_cause(load, content, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(content, **options)
+
+
+def test_the_decimal_argument_settles_it(load):
+    content = "a;b\n1,234;1\n2,500;0\n"
+    assert [load(content, decimal=mark).X[0, 0] for mark in ",."] == [1.234, 1234]
