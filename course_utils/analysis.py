@@ -99,7 +99,7 @@ def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm:
         X, X_test, y, y_test = train_test_split(
             X, y, test_size=TEST_SHARE, stratify=y, random_state=0
         )
-    folds = int(min(FOLDS, np.sum(y > 0), np.sum(y < 0)))
+    folds = min(FOLDS, int(np.sum(y > 0)), int(np.sum(y < 0)))
     top = default_degree(*X.shape) if max_degree is None else max_degree
     result = sweep(X, y, top, algorithm=algorithm, cv=folds)
     Q, majority = result.recommended, 1 if y.mean() > 0 else -1

@@ -34,7 +34,7 @@ def lab(
 
     options = context.args
     if folder and folder.startswith("-"):
-        folder, options = None, [folder, *options]
+        options, folder = [folder, *options], None
     raise typer.Exit(launch.lab(Path(folder) if folder else None, lang, options))
 
 

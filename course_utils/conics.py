@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils import checks
+from course_utils.settings import tr
 from course_utils.transforms import term_names
 
 # A sum this small beside its terms is what rounding a decimal, or rescaling w, leaves of 0.
@@ -32,17 +33,49 @@ class Conic:
     angle: float | None = None
 
     def __str__(self) -> str:
-        parts = [self.kind, f"○ {self.positive}"]
+        say = words()
+        parts = [say[self.kind], "○ " + say[self.positive]]
         if self.centre:
-            parts.append(f"centre {_pair(self.centre)}")
+            parts.append(f"{say['centre']} {_pair(self.centre)}")
         if self.axes and self.kind == "circle":
-            parts.append(f"radius {_number(self.axes[0])}")
+            parts.append(f"{say['radius']} {_number(self.axes[0])}")
         elif self.axes:
-            parts += [f"semi-axes {_pair(self.axes)}", f"angle {round(self.angle or 0) % 180}°"]
-        return ", ".join(parts)
+            angle = int((self.angle or 0) + 0.5 + 1e-9) % 180
+            parts += [f"{say['semi-axes']} {_pair(self.axes)}", f"{say['angle']} {angle}°"]
+        return say[","].join(parts)
+
+
+def words() -> dict[str, str]:
+    """What a conic's description is made of, in the reader's language."""
+    return {
+        "circle": tr("circle", "圆"),
+        "ellipse": tr("ellipse", "椭圆"),
+        "hyperbola": tr("hyperbola", "双曲线"),
+        "parabola": tr("parabola", "抛物线"),
+        "line": tr("line", "直线"),
+        "parallel lines": tr("parallel lines", "两条平行直线"),
+        "crossing lines": tr("crossing lines", "两条相交直线"),
+        "double line": tr("double line", "两条重合直线"),
+        "point": tr("point", "一个点"),
+        "empty": tr("empty", "没有边界"),
+        "plane": tr("plane", "整个平面"),
+        "inside": tr("inside", "在内侧"),
+        "outside": tr("outside", "在外侧"),
+        "between": tr("between", "在两者之间"),
+        "one side": tr("on one side", "在一侧"),
+        "opposite sectors": tr("in opposite sectors", "在一对对顶角内"),
+        "everywhere": tr("everywhere", "占满平面"),
+        "nowhere": tr("nowhere", "不出现"),
+        "centre": tr("centre", "中心"),
+        "radius": tr("radius", "半径"),
+        "semi-axes": tr("semi-axes", "半轴"),
+        "angle": tr("angle", "倾角"),
+        ",": tr(", ", "，"),
+    }
 
 
 def _number(x: float, digits: int = 3) -> str:
+    x *= 1 + 1e-9 * (digits == 3)  # so that a tie rounds up, here and in the browser
     return f"{x + 0.0:.{digits}g}".replace("-", "−")
 
 

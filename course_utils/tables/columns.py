@@ -144,7 +144,7 @@ def find(rows: list[Row]) -> Columns:
     if odd := sorted({line for line, _ in rows[first:]} - {line for line, _ in body}):
         notes.append(
             tr(
-                f"Dropped {len(odd)} row(s) with extra cells or a repeated header: line {some(odd)}.",
+                f"Dropped {len(odd)} row(s), too long or a header again: line {some(odd)}.",
                 f"已丢弃 {len(odd)} 行（单元格过多或表头重复）：第 {some(odd)} 行。",
             )
         )

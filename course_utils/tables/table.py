@@ -36,7 +36,7 @@ class Table:
         N, names, plus = len(self.y), some(self.feature_names, 12), int(np.sum(self.y > 0))
         summary = tr(
             f"{N} rows, {plus} with {self.label_name} = {self.positive} (+1). Features: {names}.",
-            f"共 {N} 行，其中 {plus} 行的 {self.label_name} = {self.positive}（+1）。特征：{names}。",
+            f"共 {N} 行，{plus} 行的 {self.label_name} = {self.positive}（+1）。特征：{names}。",
         )
         return "\n".join([summary, *self.notes])
 

@@ -1,0 +1,84 @@
+// Which scene the sliders ask for. Most are looked up; a w̃ drag is evaluated here.
+// weightsScene and project are the twins of weights_scene and project in scenes.py.
+import { classify, describe, formula, score } from "./conic.js";
+
+function outline(w, conic) {
+  const [, d, e, a, b, c] = w;
+  const line = Math.abs(a) >= Math.abs(c) ? [d, 2 * a, b] : [e, b, 2 * c];
+  // The score does not change sign across these two, so they need marks of their own.
+  if (conic.kind === "point") return [{ type: "path", xy: [conic.centre], dots: "o" }];
+  return conic.kind === "double line" ? [{ type: "conic", w: [...line, 0, 0, 0] }] : [];
+}
+
+function sample(xy, y, wrong) {
+  return [
+    { type: "points", xy, y },
+    { type: "rings", xy: xy.filter((_, n) => wrong[n]) },
+  ];
+}
+
+function agreement(w, target) {
+  let same = 0;
+  for (let i = -39; i < 40; i += 2) {
+    for (let j = -39; j < 40; j += 2) {
+      const [x, y] = [i / 40 + 1e-4, j / 40 + 3e-4];
+      same += score(w, x, y) > 0 === score(target, x, y) > 0;
+    }
+  }
+  return Math.floor(same / 16);
+}
+
+export function weightsScene(w, { xy, y, panels, say, target, extra }) {
+  const wrong = xy.map((x, n) => score(w, ...x) > 0 !== y[n] > 0);
+  const count = wrong.filter(Boolean).length;
+  const conic = classify(w);
+  const marks = [{ type: "conic", w, fill: true }, ...outline(w, conic), ...sample(xy, y, wrong)];
+  const text = [
+    `h(x) = sign(${formula(w)})`,
+    describe(conic, say),
+    `E_in = ${count}/${y.length} = ${(count / y.length).toFixed(2)}`,
+    ...extra,
+  ];
+  if (target) {
+    marks.push({ type: "conic", w: target, color: "purple", dash: true });
+    const share = agreement(w, target);
+    const verdict = share >= 99 ? say.matched : share < 1 ? say.swapped : "";
+    text.push(say.agreement.replace("{}", share) + verdict);
+  }
+  const scene = { panels: [{ ...panels[0], marks }], text };
+  if (panels[1]) {
+    const shadow = !panels[1].xlim;
+    const z = xy.map(([a, b]) =>
+      shadow ? [w[1] * a + w[2] * b, w[3] * a * a + w[4] * a * b + w[5] * b * b] : [a * a, b * b],
+    );
+    const reach = Math.max(1, Math.ceil(Math.max(...z.flat().map(Math.abs))));
+    const line = shadow ? [w[0], 1, 1, 0, 0, 0] : [w[0], w[3], w[5], 0, 0, 0];
+    const marks = [{ type: "conic", w: line, fill: true }, ...sample(z, y, wrong)];
+    scene.panels.push({ xlim: [-reach, reach], ylim: [-reach, reach], ...panels[1], marks });
+  }
+  return scene;
+}
+
+export function project([x, y, z], turn, tilt) {
+  const [a, b] = [turn, tilt].map((angle) => (angle * Math.PI) / 180);
+  const depth = x * Math.sin(a) + y * Math.cos(a);
+  return [x * Math.cos(a) - y * Math.sin(a), (z - 0.9) * Math.cos(b) + depth * Math.sin(b)];
+}
+
+export function currentScene(data, values) {
+  if (data.weights) {
+    const w = data.weights.sliders.map((name) => (name ? Number(values[name].toFixed(10)) : 0));
+    return weightsScene(w, data.weights);
+  }
+  const at = data.by ? Math.round((values[data.by] - data.first) / data.step) : 0;
+  const frame = data.frames[Math.max(0, Math.min(at, data.frames.length - 1))];
+  const flat = (mark) =>
+    mark.xy?.[0]?.length === 3
+      ? { ...mark, xy: mark.xy.map((point) => project(point, values.turn, values.tilt)) }
+      : mark;
+  const panels = frame.panels.map((panel) => ({
+    ...panel,
+    marks: panel.marks.flatMap((mark) => data.shared[mark] ?? mark).map(flat),
+  }));
+  return { ...frame, panels };
+}
