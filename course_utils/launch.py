@@ -16,6 +16,7 @@ DEFAULT_FOLDER = Path("nonlinear-transforms")
 def copy(folder: Path) -> tuple[int, int]:
     """Copy the notebooks that the folder lacks. Count those, and the ones left as they are."""
     copied = kept = 0
+    folder.mkdir(parents=True, exist_ok=True)
     for source in sorted(NOTEBOOKS.rglob("*.ipynb")):
         if ".ipynb_checkpoints" in source.parts:
             continue

@@ -103,8 +103,10 @@ def _variances(N: int, noise: float, data: str, seed: int) -> Data:
     scenes = []
     for Q, (plane, (e_in, e_out, apart)) in enumerate(zip(planes, rows, strict=True)):
         summary = tr(
-            f"Mean E_in = {e_in:.3f}, E_out = {e_out:.3f}. Two draws disagree on {apart:.0%} of points.",
-            f"平均 E_in = {e_in:.3f}，E_out = {e_out:.3f}。两次抽样的预测在 {apart:.0%} 的点上不同。",
+            f"Mean E_in = {e_in:.3f}, E_out = {e_out:.3f}. "
+            f"Two draws disagree on {apart:.0%} of points.",
+            f"平均 E_in = {e_in:.3f}，E_out = {e_out:.3f}。"
+            f"两次抽样的预测在 {apart:.0%} 的点上不同。",
         )
         panels = [plane, chart(Q, top, np.max(rows))]
         scenes.append({"panels": panels, "text": [terms(Q, N), summary]})

@@ -92,7 +92,8 @@ class Explorer(widgets.VBox):
         self._name, self._compute, self._refit, self._click = name, compute, refit, click
         self._lock, self._serial = RLock(), 0
         self.controls = controls
-        vars(self).update(controls)
+        for key, control in controls.items():
+            setattr(self, key, control)
         self._data = self._computed()
         self._plain = settings.current.plain
         if self._plain:

@@ -34,9 +34,7 @@ def lift() -> Explorer:
             where = tr(
                 "On the way: the four quadrants fold onto one.", "途中：四个象限正折叠成一个。"
             )
-        marks = [
-            path(_carried(line, t)[[0, *range(2, 11)]], color="grey", width=0.5) for line in grid
-        ]
+        marks = [path(_carried(line, t), color="grey", width=0.5) for line in grid]
         marks += [path(_carried(0.6**0.5 * RING, t)), points(_carried(X, t), y)]
         low = -1.05 + max(0, 2 * t - 1) ** 2  # zoom in once the fold has emptied the rest
         labels = [{0: f"x{i}", 1: f"z{i} = x{i}²"}.get(t, f"(1 − t) x{i} + t x{i}²") for i in "₁₂"]

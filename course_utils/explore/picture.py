@@ -47,7 +47,7 @@ def _draw(ax: Axes, mark: Data) -> None:
         case "path" if fill:
             ax.fill(x, y, color=color, alpha=alpha, lw=0)
         case "path":
-            look = {"marker": mark.get("dots"), "ms": 4, "label": mark.get("label")}
+            look: Data = {"marker": mark.get("dots"), "ms": 4, "label": mark.get("label")}
             ax.plot(x, y, dash, color=color, lw=0.8 * width, alpha=alpha, **look)
         case "text":
             ax.text(x[0], y[0], mark["text"], color=color, ha="center", va="center", size=9)
@@ -77,5 +77,7 @@ def png(scene: Data) -> bytes:
         _panel(ax, panel)
     figure.savefig(full := io.BytesIO(), format="png")
     # A palette makes it a third of the size, in every notebook that is committed.
-    Image.open(full).quantize(128).save(small := io.BytesIO(), format="png")
+    Image.open(full).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
+        small := io.BytesIO(), format="png"
+    )
     return small.getvalue()

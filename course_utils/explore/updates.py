@@ -47,7 +47,7 @@ def _run(data: str, seed: int) -> Data:
         marks.append(mark("rings", X[(step.scores > 0) != (y > 0)].round(4)))
         if step.row is not None:
             marks.append(mark("rings", X[[step.row]], size=10, width=2.5))
-        now = path([[t, -1], [t, 0.8]], color="grey", width=1)
+        now = path([[t, -1.0], [t, 0.8]], color="grey", width=1)
         panels = [
             {**SQUARE, "title": f"t = {t}", "marks": marks},
             {**chart, "marks": [now, "curves"]},
@@ -67,7 +67,7 @@ def _run(data: str, seed: int) -> Data:
 
 
 def perceptron() -> Explorer:
-    """Step through PLA and pocket with `step`, or press `play`. `data` and `seed` pick the points."""
+    """PLA and pocket: move `step`, or press `play`. `data` and `seed` pick the points."""
     step = slider(tr("update t", "更新次数 t"), 3, 0, UPDATES)
     play = widgets.Play(value=step.value, min=0, max=UPDATES, interval=350)
     widgets.link((play, "value"), (step, "value"))
@@ -77,7 +77,7 @@ def perceptron() -> Explorer:
         "circle": tr("circle", "圆"),
     }
     data = choice(tr("data", "数据"), sets, "separable")
-    controls = {"step": step, "play": play, "data": data, **draws()}
+    controls = {"step": step, "play": play, "data": data, **draws(2)}
 
     def compute(data: str, seed: int) -> Data:
         run = _run(data, seed)

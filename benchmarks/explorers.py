@@ -1,0 +1,102 @@
+"""The explorers beside `@interact` with pyplot, in one real JupyterLab."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Locator, expect, sync_playwright
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from lab import python, serve, settle  # noqa: E402
+
+SET_UP = """import matplotlib.pyplot as plt, numpy as np
+from ipywidgets import interact
+from course_utils import PolynomialClassifier, datasets, explore, plots
+X, y = datasets.circle(100, noise=0.1, rng=0)
+fits = [PolynomialClassifier(Q).fit(X, y) for Q in range(21)]"""
+PEER_W = """@interact(w0=(-3, 3, 0.05))
+def show(w0=0.6):
+    left, right = plots.panels(2)
+    plots.classifier(left, X, y, lambda P: w0 - (P**2).sum(axis=1))
+    plots.classifier(right, X**2, y, lambda Z: w0 - Z.sum(axis=1))
+    plt.show()"""
+PEER_Q = """errors = [1 - g.score(X, y) for g in fits]
+@interact(Q=(0, 20))
+def show(Q=2):
+    left, right = plots.panels(2)
+    plots.classifier(left, X, y, fits[Q].decision_function)
+    plots.curve(right, range(21), errors, "E_in")
+    plt.show()"""
+
+# From the key's own time stamp until the frame that holds the new picture has been rendered.
+LATENCY = """box => {
+  const look = () => box.querySelector('.nt-readout')?.textContent
+    ?? (box.querySelector('img')?.complete && box.querySelector('img').src);
+  const before = look();
+  window.latency = new Promise(done => box.addEventListener('keydown', key => {
+    const poll = () => requestAnimationFrame(() => setTimeout(() =>
+      look() && look() !== before ? done(performance.now() - key.timeStamp) : poll()));
+    poll();
+  }, {once: true, capture: true}));
+}"""
+# The pointer is moved from inside the page, once a frame: the driver's round trips are slower.
+DRAG = """async box => {
+  const handle = box.querySelector('.noUi-handle'), at = handle.getBoundingClientRect();
+  const end = box.querySelector('.noUi-base').getBoundingClientRect().right + 2, x = at.x + at.width / 2;
+  const send = (type, clientX) => handle.dispatchEvent(
+    new MouseEvent(type, {bubbles: true, cancelable: true, buttons: 1, clientX, clientY: at.y}));
+  let frames = 0;
+  const watch = new MutationObserver(() => frames++);
+  watch.observe(box.querySelector('canvas'), {attributeFilter: ['width']});
+  send('mousedown', x);
+  for (let start = performance.now(), t = 0; t < 1; ) {
+    await new Promise(requestAnimationFrame);
+    send('mousemove', x + (t = Math.min(1, (performance.now() - start) / 1000)) * (end - x));
+  }
+  send('mouseup', end);
+  watch.disconnect();
+  return frames;
+}"""
+
+
+def latency(box: Locator) -> float:
+    times = []
+    for key in ["ArrowRight"] * 8 + ["ArrowLeft"] * 8:
+        box.locator(".noUi-handle").first.focus()
+        box.evaluate(LATENCY)
+        box.page.keyboard.press(key)
+        times.append(box.page.evaluate("window.latency"))
+        box.page.wait_for_timeout(300)
+    return median(times)
+
+
+def main() -> bool:
+    cells = [SET_UP, "w = explore.weights()\nw", PEER_W, "q = explore.degree()\nq", PEER_Q]
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with serve(browser, Path(home)) as lab, lab.open("speed.ipynb", cells) as page:
+            boxes = page.locator(".widget-vbox")
+            expect(boxes.locator("img")).to_have_count(2)
+            met = True
+            for i, name in enumerate(["w0", "Q"]):
+                ours, peer = latency(boxes.nth(2 * i)), latency(boxes.nth(2 * i + 1))
+                print(
+                    f"{name}: {ours:.0f} ms, @interact {peer:.0f} ms: {peer / ours:.1f}x (target 8x)"
+                )
+                met &= peer / ours >= 8
+            python(page, "setattr(w.w0, 'value', -3)")
+            box = boxes.first  # Q has only 20 steps to show, so the drag is of a weight
+            box.scroll_into_view_if_needed()
+            page.wait_for_timeout(500)
+            frames = box.evaluate(DRAG)
+            page.wait_for_timeout(1000)
+            settle(box)
+            value, shown = python(page, "w.w0.value"), box.locator(".nt-readout").inner_text()
+            print(f"one-second drag: {frames} frames (target 40), ends on {value} (target 3.0)")
+    return met and frames >= 40 and value == "3.0" and "sign(3 " in shown
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else "a target was missed")

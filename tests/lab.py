@@ -1,0 +1,123 @@
+"""A real JupyterLab, started by `course lab` and driven in Chromium. The benchmarks use it too."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+PIXELS = "box => [...box.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
+
+
+class Lab:
+    def __init__(self, browser, folder, port, token):
+        self.browser, self.folder = browser, folder
+        self.url, self.token = f"http://127.0.0.1:{port}", token
+
+    @contextmanager
+    def open(self, name, cells=None, **options):
+        """Open a notebook, or write one from code cells, and run it all."""
+        if cells:
+            nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+            nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(nb, self.folder / name)
+        context = self.browser.new_context(**{"viewport": {"width": 1200, "height": 900}} | options)
+        page = context.new_page()
+        page.problems = []
+        space = secrets.token_hex(4)
+        page.goto(f"{self.url}/lab/workspaces/{space}/tree/{name}?token={self.token}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'",
+            timeout=90_000,
+        )
+        page.on("pageerror", lambda error: page.problems.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and page.problems.append(m.text))
+        command(page, "application:toggle-left-area")
+        command(page, "notebook:run-all-cells")
+        try:
+            yield page
+        finally:
+            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+            context.close()
+
+
+def command(page, name, arguments=None):
+    page.evaluate("async a => { await jupyterapp.commands.execute(...a) }", [name, arguments or {}])
+
+
+def python(page, expression):
+    """The repr of an expression, evaluated in the notebook's kernel."""
+    reply = page.evaluate(
+        """async x => (await jupyterapp.shell.currentWidget.sessionContext.session.kernel
+            .requestExecute({code: '', user_expressions: {x}}).done).content.user_expressions.x""",
+        expression,
+    )
+    assert reply["status"] == "ok", reply
+    return reply["data"]["text/plain"]
+
+
+def explorers(page):
+    return page.locator(".widget-vbox:has(.nt-explorer)")
+
+
+def settle(box):
+    box.evaluate("() => new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
+    expect(box.locator(".nt-explorer")).to_have_attribute("aria-busy", "false")
+
+
+def slider(box, label):
+    return box.locator(f".widget-slider:has(label:text-is('{label}'))")
+
+
+def slide(box, control, end):
+    """Drag a slider's handle past its left (0) or right (1) end."""
+    control.locator(".noUi-handle").hover()
+    track, mouse = control.locator(".noUi-base").bounding_box(), box.page.mouse
+    mouse.down()
+    mouse.move(track["x"] + (track["width"] + 20 if end else -20), track["y"], steps=2)
+    mouse.up()
+    settle(box)
+
+
+@contextmanager
+def serve(browser, home: Path, interpreter=sys.executable):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token, folder = secrets.token_hex(16), home / "work"
+    tracker = home / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    tracker.parent.mkdir(parents=True)
+    tracker.write_text('{"windowingMode": "none"}')  # so that every cell is in the page
+    options = [
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        f"--IdentityProvider.token={token}",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.news_url=",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    env = os.environ | {
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "spaces"),
+        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+    }
+    lab = Lab(browser, folder, port, token)
+    start = [interpreter, "-m", "course_utils", "lab", folder, *options]
+    with (home / "log").open("w") as log:
+        server = subprocess.Popen(start, env=env, cwd=home, stdout=log, stderr=log)
+    try:
+        while not list(home.glob("runtime/jpserver-*.json")):
+            assert server.poll() is None, (home / "log").read_text()
+            time.sleep(0.2)
+        yield lab
+    finally:
+        if server.poll() is None:
+            browser.new_context().request.post(f"{lab.url}/api/shutdown?token={token}")
+            server.wait(60)
