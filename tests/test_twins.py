@@ -17,7 +17,7 @@ def js(browser):
     page = browser.new_page()
     expose = "\nObject.assign(window, {classify, describe, formula, currentScene});"
     page.add_script_tag(content=str(Canvas._esm) + expose, type="module")
-    page.wait_for_function("window.classify")
+    page.wait_for_function("Boolean(window.classify)")
     return page.evaluate
 
 

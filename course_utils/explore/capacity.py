@@ -36,7 +36,7 @@ def _log_chart(values: list[float], level: float, name: str, title: str) -> tupl
 def _costs(d: int, N: int) -> Data:
     terms = [n_terms(d, Q) for Q in range(TOP + 1)]
     bounds = [vc_bound(N, n) for n in terms]
-    charts = [_log_chart([*terms], N, "N", "1 + d̃"), _log_chart(bounds, 1, "Ω = 1", "Ω")]
+    charts = [_log_chart([*terms], N, "N", "C(Q + d, d)"), _log_chart(bounds, 1, "Ω = 1", "Ω")]
     scenes = []
     for Q, (n, bound) in enumerate(zip(terms, bounds, strict=True)):
         panels = [

@@ -36,7 +36,7 @@ def lift() -> Explorer:
             )
         marks = [path(_carried(line, t), color="grey", width=0.5) for line in grid]
         marks += [path(_carried(0.6**0.5 * RING, t)), points(_carried(X, t), y)]
-        low = -1.05 + max(0, 2 * t - 1) ** 2  # zoom in once the fold has emptied the rest
+        low = t - 1.05  # zoom in as the fold empties the rest
         labels = [{0: f"x{i}", 1: f"z{i} = x{i}²"}.get(t, f"(1 − t) x{i} + t x{i}²") for i in "₁₂"]
         panel = {"xlim": [low, 1.05], "ylim": [low, 1.05], "xlabel": labels[0], "ylabel": labels[1]}
         panels = [panel | {"title": f"t = {t:.2f}", "marks": marks}]

@@ -3,6 +3,8 @@ import { score } from "./conic.js";
 
 const LIGHT = {
   paper: "#ffffff",
+  plus: "#dbebf4",
+  minus: "#fbeadb",
   ink: "#222222",
   grey: "#8a8a8a",
   blue: "#0072b2",
@@ -12,6 +14,8 @@ const LIGHT = {
 };
 const DARK = {
   paper: "#161616",
+  plus: "#1e3440",
+  minus: "#3a2a1b",
   ink: "#eeeeee",
   grey: "#999999",
   blue: "#56b4e9",
@@ -19,7 +23,6 @@ const DARK = {
   green: "#35c79a",
   purple: "#e58ad0",
 };
-const SHADE = 0.14;
 const CELLS = 110;
 
 export function plotArea(canvas) {
@@ -44,12 +47,16 @@ function traceConic(pen, w, { xlim, ylim }, to) {
   const along = ([low, high]) =>
     Array.from({ length: CELLS + 2 }, (_, i) => low + ((high - low) * (i - 0.437)) / CELLS);
   const [xs, ys] = [along(xlim), along(ylim)];
-  const s = xs.map((x) => ys.map((y) => score(w, x, y)));
+  const s = xs.map((x) => Float64Array.from(ys).map((y) => score(w, x, y)));
+  const dashed = pen.getLineDash().length;
   for (let i = 0; i <= CELLS; i++) {
+    const [left, right] = [s[i], s[i + 1]];
     for (let j = 0; j <= CELLS; j++) {
-      if (((s[i][j] > 0) + (s[i + 1][j] > 0) + (s[i + 1][j + 1] > 0) + (s[i][j + 1] > 0)) % 4 === 0)
-        continue;
-      if (pen.getLineDash().length && ((i >> 2) + (j >> 2)) % 2) continue;
+      const up = left[j] > 0;
+      if (up === right[j] > 0 && up === right[j + 1] > 0 && up === left[j + 1] > 0) continue;
+      // The segments are shorter than a dash, so leave some out, counting along the curve.
+      const steep = Math.abs(right[j] - left[j]) > Math.abs(left[j + 1] - left[j]);
+      if (dashed && (steep ? j : i) % 4 === 0) continue;
       const corners = [
         [i, j],
         [i + 1, j],
@@ -84,7 +91,7 @@ function positiveSpans(pen, w, { xlim, ylim }, to, area) {
     cuts.slice(1).forEach((end, k) => {
       const [top, bottom] = [to([x, end])[1], to([x, cuts[k]])[1]];
       if (score(w, x, 0.49 * end + 0.51 * cuts[k]) > 0)
-        pen.rect(area.left + column, top, 1, bottom - top);
+        pen.fillRect(area.left + column, top, 1, bottom - top);
     });
   }
 }
@@ -107,18 +114,12 @@ function dots(pen, points, shape) {
   pen.fill();
 }
 
-// The current path is the ○ region, and the rest of the area is the × region.
-function shade({ pen, colors, area }) {
+function shade({ pen, colors, area }, fillPositive) {
   pen.save();
-  pen.globalAlpha = SHADE;
-  pen.fillStyle = colors.orange;
+  pen.fillStyle = colors.minus;
   pen.fillRect(area.left, area.top, area.width, area.height);
-  for (const [color, alpha] of [
-    [colors.paper, 1],
-    [colors.blue, SHADE],
-  ]) {
-    Object.assign(pen, { fillStyle: color, globalAlpha: alpha }).fill("evenodd");
-  }
+  pen.fillStyle = colors.plus;
+  fillPositive();
   pen.restore();
 }
 
@@ -126,9 +127,7 @@ const MARKS = {
   conic(mark, view) {
     const { pen, panel, to, area } = view;
     if (mark.fill) {
-      positiveSpans(pen, mark.w, panel, to, area);
-      shade(view);
-      pen.beginPath();
+      shade(view, () => positiveSpans(pen, mark.w, panel, to, area));
     }
     traceConic(pen, mark.w, panel, to);
     pen.stroke();
@@ -140,7 +139,7 @@ const MARKS = {
       area.top + (1 - y / 1000) * area.height,
     ];
     for (const loop of mark.loops) polyline(pen, loop.map(to));
-    if (mark.fill) shade(view);
+    if (mark.fill) shade(view, () => pen.fill("evenodd"));
     pen.stroke();
   },
   points({ xy, y, size = 3.2 }, { pen, to, colors }) {

@@ -127,14 +127,19 @@ async function render({ model, el }) {
 
   for (const control of Object.values(controls)) control.on(`change:${traitOf(control)}`, later);
   model.on("change:data", answered);
-  root.ontransitionend = later; // style.css turns a change of theme into this event
-  const sizes = new ResizeObserver(later);
-  sizes.observe(root);
+  // A change of theme shows on <body>, and reaches a cell only once the cell is in sight.
+  const observers = [ResizeObserver, IntersectionObserver, MutationObserver].map(
+    (Kind) => new Kind(later),
+  );
+  observers[0].observe(root);
+  observers[1].observe(root);
+  observers[2].observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-theme"] });
+  root.ontransitionend = later; // style.css turns a change of colour into this event
   draw();
   return () => {
     for (const control of Object.values(controls)) control.off(`change:${traitOf(control)}`, later);
     model.off("change:data", answered);
-    sizes.disconnect();
+    for (const observer of observers) observer.disconnect();
     cancelAnimationFrame(frame);
   };
 }
