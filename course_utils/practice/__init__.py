@@ -65,7 +65,9 @@ def check(name: str, answer: object) -> Reply:
         correct, colour = None, "#8a8a8a"
         text = tr("Replace the ... with your answer.", "请把 ... 换成你的答案。")
     html = _paragraph(text, colour) + _folded(tr("Hint", "提示"), hint(name).html)
-    return Reply(text, html + _folded(tr("Worked solution", "详细解答"), solution(name).html), correct)
+    return Reply(
+        text, html + _folded(tr("Worked solution", "详细解答"), solution(name).html), correct
+    )
 
 
 def quiz(lesson: int) -> Reply:
@@ -76,6 +78,8 @@ def quiz(lesson: int) -> Reply:
     for i, (question, options) in enumerate(asked[lesson], 1):
         html += f"<p><b>{i}. {escape(question)}</b></p>"
         for letter, (right, option, why) in zip("ABCD", options, strict=False):
-            verdict = _paragraph(f"✓ {why}", "#00875f") if right else _paragraph(f"✗ {why}", "#e56b00")
+            verdict = (
+                _paragraph(f"✓ {why}", "#00875f") if right else _paragraph(f"✗ {why}", "#e56b00")
+            )
             html += _folded(f"{letter}. {option}", verdict)
     return Reply("\n".join(question for question, _ in asked[lesson]), html)

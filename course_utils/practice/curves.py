@@ -13,11 +13,17 @@ from course_utils.transforms import phi
 def line() -> Exercise:
     slips: dict = {
         (1, -2, -1): tr("w₁ and w₂ are exchanged.", "w₁ 和 w₂ 写反了。"),
-        (1, 1, 2): tr("Check the sign of w₀: is the score 0 at (1, 0)?", "检查 w₀ 的符号：(1, 0) 处得分是 0 吗？"),
+        (1, 1, 2): tr(
+            "Check the sign of w₀: is the score 0 at (1, 0)?",
+            "检查 w₀ 的符号：(1, 0) 处得分是 0 吗？",
+        ),
     }
     return Exercise(
         weights((1, -1, -2), slips),
-        tr("The score is 0 at both points, and w₀ at the origin.", "两个点的得分都是 0，而原点的得分是 w₀。"),
+        tr(
+            "The score is 0 at both points, and w₀ at the origin.",
+            "两个点的得分都是 0，而原点的得分是 w₀。",
+        ),
         tr(
             "The origin is ○, so take w₀ = 1. Then 1 + w₁ = 0 and 1 + 0.5 w₂ = 0.",
             "原点是 ○，所以取 w₀ = 1。再由 1 + w₁ = 0 和 1 + 0.5 w₂ = 0 解出其余两个。",
@@ -29,9 +35,18 @@ def line() -> Exercise:
 def update() -> Exercise:
     def judge(answer: Any) -> None:
         w = vector(answer, 3)
-        need(not equal(w, (1, 4, 0)), tr("You added z; PLA adds y·z.", "你加的是 z，而 PLA 加的是 y·z。"))
-        need(not equal(w, (0, -2, -2)), tr("w₀ is updated too: z₀ = 1.", "w₀ 也要更新，因为 z₀ = 1。"))
-        need(equal(w, (-1, -2, -2)), tr("Compute w + y·z with z = (1, 3, 1).", "请用 z = (1, 3, 1) 计算 w + y·z。"))
+        need(
+            not equal(w, (1, 4, 0)),
+            tr("You added z; PLA adds y·z.", "你加的是 z，而 PLA 加的是 y·z。"),
+        )
+        need(
+            not equal(w, (0, -2, -2)),
+            tr("w₀ is updated too: z₀ = 1.", "w₀ 也要更新，因为 z₀ = 1。"),
+        )
+        need(
+            equal(w, (-1, -2, -2)),
+            tr("Compute w + y·z with z = (1, 3, 1).", "请用 z = (1, 3, 1) 计算 w + y·z。"),
+        )
 
     return Exercise(
         judge,
@@ -49,8 +64,12 @@ def count_mistakes() -> Exercise:
     cases = [(Z, y, np.array(w)) for w in [(0.5, 1.0), (0.0, 1.0), (1.0, -1.0), (0.0, 0.0)]]
     tie = tr("A score of exactly 0 predicts −1.", "得分恰好为 0 时预测为 −1。")
     slips: dict = {
-        lambda Z, y, w: np.mean((Z @ w > 0) != (y > 0)): tr("Give the count, not the share.", "要的是个数，不是比例。"),
-        lambda Z, y, w: np.sum((Z @ w > 0) == (y > 0)): tr("You count the right ones.", "你数的是判对的点。"),
+        lambda Z, y, w: np.mean((Z @ w > 0) != (y > 0)): tr(
+            "Give the count, not the share.", "要的是个数，不是比例。"
+        ),
+        lambda Z, y, w: np.sum((Z @ w > 0) == (y > 0)): tr(
+            "You count the right ones.", "你数的是判对的点。"
+        ),
         lambda Z, y, w: np.sum(np.sign(Z @ w) != y): tie,
         lambda Z, y, w: np.sum(y * (Z @ w) < 0): tie,
         lambda Z, y, w: np.sum((Z @ w >= 0) != (y > 0)): tie,
@@ -58,7 +77,9 @@ def count_mistakes() -> Exercise:
     return Exercise(
         lambda f: compare(f, cases, lambda Z, y, w: np.sum((Z @ w > 0) != (y > 0)), slips),
         tr("Z @ w gives all the scores at once.", "Z @ w 一次就能算出所有得分。"),
-        tr("Turn scores into ±1, compare with y, and add up.", "把得分变成 ±1，与 y 比较，再求和。"),
+        tr(
+            "Turn scores into ±1, compare with y, and add up.", "把得分变成 ±1，与 y 比较，再求和。"
+        ),
         "def count_mistakes(Z, y, w):\n    return np.sum(np.where(Z @ w > 0, 1, -1) != y)",
     )
 
@@ -74,7 +95,10 @@ def small_circle() -> Exercise:
 
 def _transformed(function: Any, X: np.ndarray) -> np.ndarray:
     Z = call(function, X)
-    need(Z.ndim == 2 and len(Z) == len(X), tr("Return one row for each point.", "每个点应当对应一行。"))
+    need(
+        Z.ndim == 2 and len(Z) == len(X),
+        tr("Return one row for each point.", "每个点应当对应一行。"),
+    )
     has_constant = np.any((np.ptp(Z, axis=0) == 0) & (Z[0] != 0))
     need(has_constant, tr("The constant column is missing.", "缺少常数列。"))
     return Z
@@ -87,7 +111,10 @@ def xor() -> Exercise:
         need(Z.shape[1] == 2, tr("Two columns are enough.", "两列就够了。"))
         need(
             any(z[plus].min() > z[~plus].max() or z[plus].max() < z[~plus].min() for z in Z.T),
-            tr("No threshold on your feature parts the classes.", "在你的特征上找不到能分开两类的阈值。"),
+            tr(
+                "No threshold on your feature parts the classes.",
+                "在你的特征上找不到能分开两类的阈值。",
+            ),
         )
 
     return Exercise(
@@ -102,7 +129,10 @@ def quadratic() -> Exercise:
     def judge(function: Any) -> None:
         X = np.random.default_rng(0).uniform(-1, 1, (30, 3))
         Z, rank = _transformed(function, X), np.linalg.matrix_rank
-        need(rank(Z) == Z.shape[1], tr("A term is counted twice: x₁x₂ is x₂x₁.", "有一项重复了：x₁x₂ 就是 x₂x₁。"))
+        need(
+            rank(Z) == Z.shape[1],
+            tr("A term is counted twice: x₁x₂ is x₂x₁.", "有一项重复了：x₁x₂ 就是 x₂x₁。"),
+        )
         names = "1 x₁ x₂ x₃ x₁² x₁x₂ x₁x₃ x₂² x₂x₃ x₃²"
         terms = zip(names.split(), phi(X, 2).T, strict=True)
         lacking = ", ".join(name for name, z in terms if rank(np.c_[Z, z], 1e-9) > Z.shape[1])
@@ -121,9 +151,13 @@ def quadratic() -> Exercise:
 
 def moved_circle() -> Exercise:
     slips: dict = {
-        (4, -2, 4, -1, 0, -1): tr("Your centre is (−1, 2): mind the signs.", "你的圆心是 (−1, 2)，注意符号。"),
+        (4, -2, 4, -1, 0, -1): tr(
+            "Your centre is (−1, 2): mind the signs.", "你的圆心是 (−1, 2)，注意符号。"
+        ),
         (-2, 2, -4, -1, 0, -1): tr("The radius must be squared.", "半径要平方。"),
-        (9, 2, -4, -1, 0, -1): tr("The squares add to the constant too.", "展开平方也会产生常数项。"),
+        (9, 2, -4, -1, 0, -1): tr(
+            "The squares add to the constant too.", "展开平方也会产生常数项。"
+        ),
     }
     return Exercise(
         weights((4, 2, -4, -1, 0, -1), slips),
@@ -171,7 +205,9 @@ def centre() -> Exercise:
     slips: dict = {
         lambda w: solve(w, sign=1): tr("Both signs are wrong.", "两个坐标的符号都反了。"),
         lambda w: solve(w, square=1): tr("The derivative of x² is 2x.", "x² 的导数是 2x。"),
-        lambda w: solve(w, cross=0): tr("The x₁x₂ term moves the centre too.", "x₁x₂ 项也会影响中心。"),
+        lambda w: solve(w, cross=0): tr(
+            "The x₁x₂ term moves the centre too.", "x₁x₂ 项也会影响中心。"
+        ),
         lambda w: solve(w, cross=2): tr("x₁x₂ is counted twice.", "x₁x₂ 算了两次。"),
     }
     return Exercise(

@@ -46,7 +46,9 @@ def array(answer: Any) -> np.ndarray:
 
 def vector(answer: Any, n: int) -> np.ndarray:
     v = array(answer).ravel()
-    need(len(v) == n, tr(f"Give {n} numbers, not {len(v)}.", f"需要 {n} 个数，而不是 {len(v)} 个。"))
+    need(
+        len(v) == n, tr(f"Give {n} numbers, not {len(v)}.", f"需要 {n} 个数，而不是 {len(v)} 个。")
+    )
     return v
 
 
@@ -63,7 +65,11 @@ def parallel(a: Any, b: Any) -> bool:
 def number(right: int, slips: dict[int, str]) -> Judge:
     def judge(answer: Any) -> None:
         (given,) = vector(answer, 1)
-        side = tr("That is too large.", "太大了。") if given > right else tr("That is too small.", "太小了。")
+        side = (
+            tr("That is too large.", "太大了。")
+            if given > right
+            else tr("That is too small.", "太小了。")
+        )
         need(given == right, slips.get(given, side))
 
     return judge
@@ -74,12 +80,19 @@ def weights(right: Sequence[float], slips: dict[tuple[float, ...], str]) -> Judg
         w = vector(answer, len(right))
         if parallel(w, right):
             return
-        need(not parallel(-w, right), tr("Right curve, classes swapped.", "曲线对了，但两类颠倒了。"))
+        need(
+            not parallel(-w, right), tr("Right curve, classes swapped.", "曲线对了，但两类颠倒了。")
+        )
         for slip, why in slips.items():
             need(not parallel(w, slip) and not parallel(-w, slip), why)
         if len(w) == 6:
             raise Wrong(tr(f"Yours is: {classify_conic(w)}.", f"你的曲线是：{classify_conic(w)}。"))
-        raise Wrong(tr("That is another boundary. Try a point on it.", "这是另一条边界。代入边界上的点试试。"))
+        raise Wrong(
+            tr(
+                "That is another boundary. Try a point on it.",
+                "这是另一条边界。代入边界上的点试试。",
+            )
+        )
 
     return judge
 
@@ -88,7 +101,10 @@ def call(function: Any, *arguments: Any) -> np.ndarray:
     """The learner's function, run on copies so that it cannot spoil the check."""
     if function is ...:
         raise Unanswered
-    need(callable(function), tr("Pass the function itself, with no ().", "请传入函数本身，不要加括号。"))
+    need(
+        callable(function),
+        tr("Pass the function itself, with no ().", "请传入函数本身，不要加括号。"),
+    )
     try:
         result = function(*deepcopy(arguments))
     except Exception as error:
@@ -98,7 +114,9 @@ def call(function: Any, *arguments: Any) -> np.ndarray:
     return array(result)
 
 
-def compare(function: Any, cases: Sequence[tuple], right: Callable, slips: dict[Callable, str]) -> None:
+def compare(
+    function: Any, cases: Sequence[tuple], right: Callable, slips: dict[Callable, str]
+) -> None:
     """A function against the right one, and then against each known wrong one."""
     results = [call(function, *case) for case in cases]
 
@@ -112,4 +130,9 @@ def compare(function: Any, cases: Sequence[tuple], right: Callable, slips: dict[
     at = agrees.index(False)
     given = ", ".join(str(np.asarray(part).tolist()) for part in cases[at])
     got, wanted = results[at].round(3).tolist(), np.round(right(*cases[at]), 3).tolist()
-    raise Wrong(tr(f"For ({given}) it gives {got}, not {wanted}.", f"输入 ({given}) 时得到 {got}，应为 {wanted}。"))
+    raise Wrong(
+        tr(
+            f"For ({given}) it gives {got}, not {wanted}.",
+            f"输入 ({given}) 时得到 {got}，应为 {wanted}。",
+        )
+    )
