@@ -45,7 +45,7 @@ def test_other_right_answers():
 
 
 def test_the_fixed_answers_against_the_library():
-    assert solved("4.1") == n_terms(10, 3) and n_terms(2, solved("5.3") - 1) < 300 <= n_terms(2, 23)
+    assert solved("4.1") == n_terms(10, 3) and n_terms(2, solved("5.2") - 1) < 300 <= n_terms(2, 23)
     assert solved("4.3") == count_dichotomies(phi(np.random.default_rng(0).random((9, 2)), 2))
     Z = phi(np.outer(range(5), [1, 2]), 2)
     for y in 2 * (np.arange(32)[:, None] >> np.arange(5) & 1) - 1:
@@ -100,20 +100,20 @@ SLIPS = [
     ("5.1", "0, 0, -1, 0, -2", "-1, -2, 0, 0, 0", "places"),
     ("5.1", "-1, 0, -2", "-1, -2, 0", "before"),
     ("5.1", "-2, 0", "-2", "10 numbers"),
-    ("5.2", "<= target", "== min(e_in)", "lowest"),
-    ("5.2", "<=", "<", "Equal"),
-    ("5.2", "for Q", "e_in = [9, *e_in]\n    for Q", "from 0"),
-    ("5.2", "len(e_in) - 1", "0", "it gives 0.0, not 4"),
-    ("5.3", "23", "24", "constant"),
-    ("5.3", "23", "299", "one feature"),
-    ("6.1", "X_train.m", "X.m", "X_train alone"),
-    ("6.1", "axis=0", "", "each column"),
-    ("6.1", "2 * (X - low) / (high - low) - 1", "(X - low) / (high - low)", "[0, 1]"),
+    ("5.3", "<= target", "== min(e_in)", "lowest"),
+    ("5.3", "<=", "<", "Equal"),
+    ("5.3", "for Q", "e_in = [9, *e_in]\n    for Q", "from 0"),
+    ("5.3", "len(e_in) - 1", "0", "it gives 0.0, not 4"),
+    ("5.2", "23", "24", "constant"),
+    ("5.2", "23", "299", "one feature"),
+    ("6.3", "X_train.m", "X.m", "X_train alone"),
+    ("6.3", "axis=0", "", "each column"),
+    ("6.3", "2 * (X - low) / (high - low) - 1", "(X - low) / (high - low)", "[0, 1]"),
     ("6.2", "3", "4", "lowest"),
     ("6.2", "3", "2", "of the best"),
-    ("6.3", "y_train.sum", "y_test.sum", "from y_train"),
-    ("6.3", "y_test !=", "y_train !=", "on y_test"),
-    ("6.3", "!=", "==", "accuracy"),
+    ("6.1", "y_train.sum", "y_test.sum", "from y_train"),
+    ("6.1", "y_test !=", "y_train !=", "on y_test"),
+    ("6.1", "!=", "==", "accuracy"),
 ]
 
 

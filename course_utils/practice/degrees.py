@@ -229,5 +229,5 @@ def baseline() -> Exercise:
 
 
 EXERCISES = {"4.1": terms, "4.2": largest_degree, "4.3": cover, "4.4": collinear}
-EXERCISES |= {"5.1": padding, "5.2": ladder, "5.3": interpolation}
-EXERCISES |= {"6.1": unit_box, "6.2": one_standard_error, "6.3": baseline}
+EXERCISES |= {"5.1": padding, "5.2": interpolation, "5.3": ladder}
+EXERCISES |= {"6.1": baseline, "6.2": one_standard_error, "6.3": unit_box}
