@@ -72,7 +72,7 @@ def phi(
     X, Q = checks.matrix("X", X), checks.whole("the degree Q", Q)
     N, d = X.shape
     n = comb(Q + d, d) if cross_terms else 1 + Q * d
-    checks.fits(f"degree {Q} on {N:,} rows of {d} features", n, 8 * N * n, max_bytes)
+    checks.fits(f"degree {Q} on X of shape ({N}, {d})", n, 8 * N * n, max_bytes)
     z = np.empty((n, N))  # one row a term, so that every product runs over contiguous memory
     z[0] = 1
     if Q:

@@ -49,6 +49,7 @@ def execute(nb: NotebookNode, keep_widgets: bool = False) -> NotebookNode:
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=keep_widgets,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
     ).execute()
     if not keep_widgets:
         nb.metadata = metadata
