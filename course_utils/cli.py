@@ -13,7 +13,7 @@ from typer import Argument, Option
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Language = Annotated[str, Option(help="en or zh.")]
 UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
-EXTRAS = {"otter": "teach", "jupytext": "teach", "sphinx": "site", "myst_nb": "site"}
+EXTRAS = {"otter": "teach", "jupytext": "teach", "yaml": "teach", "sphinx": "site", "myst_nb": "site"}
 
 
 @app.callback()
@@ -81,6 +81,40 @@ def _flag(match: re.Match[str]) -> str:
 
 
 @app.command()
+def release(
+    homework: Annotated[str, Argument(help="hw1, hw2, hw3, or the path of your own master.")],
+    key: Annotated[str, Option(help="A secret that draws this class's data and answers.")],
+    out: Annotated[Path, Option(help="A new folder.")],
+    lang: Language = "en",
+) -> None:
+    """Make one class's copy of a homework, its solution and its Gradescope autograder."""
+    from course_utils.teaching import release
+
+    print(*release.release(homework, key, out, lang), sep="\n")
+
+
+@app.command()
+def grade(
+    folder: Annotated[Path, Argument(metavar="DIR", help="What `course release` wrote.")],
+    submissions: Annotated[Path, Argument(help="A Canvas or Moodle zip, or a folder.")],
+    out: Annotated[Path, Option(help="Where the reports go. Give it again to resume.")],
+    jobs: Annotated[int | None, Option(min=1, help="At once. Default: the cores, to 8.")] = None,
+    gradebook: Annotated[Path | None, Option(help="The platform's CSV, to fill in.")] = None,
+    column: Annotated[str | None, Option(help="Its column for the marks, if unclear.")] = None,
+    cell_seconds: Annotated[float, Option(min=1, help="The limit for a cell or a test.")] = 20.0,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Run students' code with your own rights.")
+    ] = False,
+) -> None:
+    """Grade a class."""
+    from course_utils.teaching import grade
+
+    print(
+        grade.grade(folder, submissions, out, jobs=jobs, gradebook=gradebook, column=column, sandbox=not no_sandbox, seconds=cell_seconds)
+    )
+
+
+@app.command()
 def build(
     names: Annotated[
         list[str] | None, Argument(help="Starts of names, such as 03 or hw1. Default: all.")
@@ -114,6 +148,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         sys.exit(app(args=sys.argv[1:] or ["--help"], prog_name="course", standalone_mode=False))
+    except typer.Abort:
+        _fail("interrupted", 130)
     except ValueError as error:
         _fail(error)
     except OSError as error:

@@ -18,7 +18,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from otter.execute import grade_notebook
 from otter.plugins import AbstractOtterPlugin
 
-CELL_SECONDS = 20
+from course_utils.teaching.run import CELL_SECONDS
+
 
 
 def repaired(code: list[str], blank: dict, seconds: float, language: str = "en") -> NotebookNode:
