@@ -13,7 +13,13 @@ from typer import Argument, Option
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Language = Annotated[str, Option(help="en or zh.")]
 UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
-EXTRAS = {"otter": "teach", "jupytext": "teach", "yaml": "teach", "sphinx": "site", "myst_nb": "site"}
+EXTRAS = {
+    "otter": "teach",
+    "jupytext": "teach",
+    "yaml": "teach",
+    "sphinx": "site",
+    "myst_nb": "site",
+}
 
 
 @app.callback()
@@ -110,7 +116,16 @@ def grade(
     from course_utils.teaching import grade
 
     print(
-        grade.grade(folder, submissions, out, jobs=jobs, gradebook=gradebook, column=column, sandbox=not no_sandbox, seconds=cell_seconds)
+        grade.grade(
+            folder,
+            submissions,
+            out,
+            jobs=jobs,
+            gradebook=gradebook,
+            column=column,
+            sandbox=not no_sandbox,
+            seconds=cell_seconds,
+        )
     )
 
 

@@ -41,7 +41,10 @@ def own(function: Callable, *modules: str) -> Callable:
             result = function(*arguments)
         finally:
             sys.setprofile(before)
-        assert not used, tr("Write this yourself, without the library's version.", "请自己实现，不要调用库里现成的版本。")
+        assert not used, tr(
+            "Write this yourself, without the library's version.",
+            "请自己实现，不要调用库里现成的版本。",
+        )
         return result
 
     return watched
@@ -64,11 +67,19 @@ class PublicChecks:
         space: dict[str, Any] = {}
         exec(source := self._tests[question], space)
         doctests = space["OK_FORMAT"]
-        test = OKTestFile.from_spec(space["test"]) if doctests else ExceptionTestFile.from_string(source)
+        test = (
+            OKTestFile.from_spec(space["test"])
+            if doctests
+            else ExceptionTestFile.from_string(source)
+        )
         test.run(inspect.stack(0)[1].frame.f_globals)
         if failed := [result.message for result in test.test_case_results if not result.passed]:
             print(tr(f"✗ {question}: not yet.", f"✗ {question}：尚未通过。"))
-            print(failed[0] if doctests else failed[0].splitlines()[-1].removeprefix("AssertionError: "))
+            print(
+                failed[0]
+                if doctests
+                else failed[0].splitlines()[-1].removeprefix("AssertionError: ")
+            )
         else:
             print(tr(f"✓ {question}: the public checks pass.", f"✓ {question}：公开检查已通过。"))
         print(tr("Hidden tests remain, and decide the mark.", "另有隐藏测试，成绩以它们为准。"))

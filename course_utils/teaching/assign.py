@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_raw_cell
 
 from course_utils.teaching import masters
+from course_utils.teaching.run import SKIP_IMPORTS
 from course_utils.teaching.setup_cell import setup_cell
 
 CONFIG = """# ASSIGNMENT CONFIG
@@ -29,7 +30,10 @@ PREAMBLE = """import numpy as np
 from course_utils.homework import close, own
 from course_utils.settings import tr
 """
-_REPLY = {"en": "_Type your answer here, replacing this text._", "zh": "_请在这里作答，并删去这句话。_"}
+_REPLY = {
+    "en": "_Type your answer here, replacing this text._",
+    "zh": "_请在这里作答，并删去这句话。_",
+}
 
 
 @dataclass
@@ -47,14 +51,19 @@ def _written(master: NotebookNode) -> dict[str, dict]:
         if cell.cell_type == "raw" and re.match(r"#\s*BEGIN QUESTION", cell.source, re.I):
             config = yaml.safe_load(cell.source)
             if config.get("manual"):
-                found[config["name"]] = {"points": config.get("points", 0), "statement": following.source}
+                found[config["name"]] = {
+                    "points": config.get("points", 0),
+                    "statement": following.source,
+                }
     return found
 
 
 def _fit(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> NotebookNode:
     """Add the set-up and the public tests below the title."""
     tests = "".join(f"    {question!r}: {source!r},\n" for question, source in public.items())
-    checks = f"from course_utils.homework import PublicChecks\n\ngrader = PublicChecks(**{{\n{tests}}})"
+    checks = (
+        f"from course_utils.homework import PublicChecks\n\ngrader = PublicChecks(**{{\n{tests}}})"
+    )
     folded = {"tags": ["setup"], "jupyter": {"source_hidden": True}, "cellView": "form"}
     at = int(nb.cells[0].cell_type == "markdown")
     nb.cells[at:at] = [
@@ -91,7 +100,7 @@ def _otter_assign(master: NotebookNode, path: Path, beside: Path) -> None:
     master.nbformat_minor = 5
     nbformat.write(nbformat.validator.normalize(master)[1], path)
     # In a process of its own, because Otter writes files in the locale's encoding.
-    code = "import sys, otter.assign; otter.assign.main(sys.argv[1], 'out', no_run_tests=True)"
+    code = f"{SKIP_IMPORTS}; import otter.assign; otter.assign.main(sys.argv[1], 'out', no_run_tests=True)"
     command = [sys.executable, "-X", "utf8", "-c", code, path.name]
     run = subprocess.run(command, cwd=path.parent, capture_output=True, encoding="utf-8")
     if run.returncode:

@@ -29,12 +29,19 @@ def _checked(result: dict[str, Any], points: dict[str, float]) -> dict[str, Any]
         if not 0 <= (score := float(given["score"])) <= most:
             raise ValueError(f"{name} has an impossible score")
         messages = [str(message) for message in given["messages"]]
-        questions[name] = {"score": score, "points": most, "hidden": [passed, hidden], "messages": messages}
+        questions[name] = {
+            "score": score,
+            "points": most,
+            "hidden": [passed, hidden],
+            "messages": messages,
+        }
     return {"questions": questions, "errors": [str(error) for error in result["errors"]]}
 
 
 class _Marker:
-    def __init__(self, release: dict[str, Any], runner: Runner, results: Path, tests: bytes) -> None:
+    def __init__(
+        self, release: dict[str, Any], runner: Runner, results: Path, tests: bytes
+    ) -> None:
         self.release, self.runner, self.results = release, runner, results
         self.basis = [sha256(tests).hexdigest(), runner.settings]
 
@@ -132,7 +139,9 @@ def grade(
     notes = book.notes if book else []
     report.write(out, marks, release, notes)
     counts = [f"{sum(m.status == s for m in marks)} {s}" for s in (GRADED, REVIEW, MISSING)]
-    noted = [f"{m.id}: {m.status}. {'; '.join(m.notes)}" for m in marks if m.notes or m.status != GRADED]
+    noted = [
+        f"{m.id}: {m.status}. {'; '.join(m.notes)}" for m in marks if m.notes or m.status != GRADED
+    ]
     lines = [f"{', '.join(counts)}; {sum(m.fresh for m in marks)} run now.", *noted, *notes]
     lines = ["".join(c if c.isprintable() else " " for c in line) for line in lines]
     return "\n".join([*lines, f"See {out / 'grades.csv'} and {out / 'summary.html'}."])

@@ -75,7 +75,11 @@ class Gradebook:
         self._start(at, {i: text for i, text in ids.items() if text.isdigit()}, name)
         fixed = r"student|id|sis .*|section|integration id|root account|.*(score|points|grade)"
         tasks = [j for j, head in enumerate(heads[at]) if head and not re.fullmatch(fixed, head)]
-        found = self._named(column) if column else [j for j in tasks if _is_about(self.header[j], homework)]
+        found = (
+            self._named(column)
+            if column
+            else [j for j in tasks if _is_about(self.header[j], homework)]
+        )
         unmarked = len(tasks) == 1 and not any(row[tasks[0]] for row in self.row_of.values())
         if not found and (column or not tasks):  # Canvas makes an assignment of a new column
             found = [len(self.header)]
@@ -88,7 +92,11 @@ class Gradebook:
         return True
 
     def _moodle(self, column: str | None) -> bool:
-        found = {i: _PARTICIPANT.fullmatch(row[0].strip()) for i, row in enumerate(self.rows) if row[2:] and any(row[1:])}
+        found = {
+            i: _PARTICIPANT.fullmatch(row[0].strip())
+            for i, row in enumerate(self.rows)
+            if row[2:] and any(row[1:])
+        }
         ids = {i: match[1] for i, match in found.items() if match}
         heads = [i for i in found if ids and i < min(ids)]
         if not heads:
@@ -99,12 +107,17 @@ class Gradebook:
         tops = [
             j
             for j in range(2, len(self.header))
-            if len({row[j] for row in rows}) == 1 and re.fullmatch(r"\d+[.,]\d+", rows[0][j].strip())
+            if len({row[j] for row in rows}) == 1
+            and re.fullmatch(r"\d+[.,]\d+", rows[0][j].strip())
         ]
         named = self._named(column or "grade")
         self.column = self._one(named or [j - 1 for j in tops[-1:] if not column], self.header)
         self.maximum = rows[0][self.column + 1] if self.column + 1 in tops else ""
-        self.late = {key for key, row in self.row_of.items() if any(re.search(r" - .* late\b", c) for c in row)}
+        self.late = {
+            key
+            for key, row in self.row_of.items()
+            if any(re.search(r" - .* late\b", c) for c in row)
+        }
         return True
 
     def write(self, path: Path, scores: dict[str, float], possible: float) -> None:
@@ -112,7 +125,14 @@ class Gradebook:
         for key in scores.keys() & self.row_of.keys():
             mark = f"{scores[key]:g}"
             self.row_of[key][self.column] = mark.replace(".", ",") if "," in self.maximum else mark
-        if re.fullmatch(r"\d+([.,]\d+)?", top := self.maximum.strip()) and float(top.replace(",", ".")) != possible:
-            self.notes.append(f"The gradebook's maximum is {top}, but the marks are out of {possible:g}.")
+        if (
+            re.fullmatch(r"\d+([.,]\d+)?", top := self.maximum.strip())
+            and float(top.replace(",", ".")) != possible
+        ):
+            self.notes.append(
+                f"The gradebook's maximum is {top}, but the marks are out of {possible:g}."
+            )
         with path.open("w", encoding=self.encoding, newline="") as file:
-            csv.writer(file, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
+            csv.writer(file, delimiter=self.separator, lineterminator=self.newline).writerows(
+                self.rows
+            )

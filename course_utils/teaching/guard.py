@@ -53,7 +53,10 @@ def _after(result: Any) -> None:
     if isinstance(error, MemoryError | TimeLimit):  # give back what the cell was hoarding
         traceback.clear_frames(error.__traceback__)
         for name in set(space) - _state.names:
-            if isinstance(space[name], list | dict | set | str) and sys.getsizeof(space[name]) > 150:
+            if (
+                isinstance(space[name], list | dict | set | str)
+                and sys.getsizeof(space[name]) > 150
+            ):
                 del space[name]
 
 

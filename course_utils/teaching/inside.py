@@ -21,7 +21,6 @@ from otter.plugins import AbstractOtterPlugin
 from course_utils.teaching.run import CELL_SECONDS
 
 
-
 def repaired(code: list[str], blank: dict, seconds: float, language: str = "en") -> NotebookNode:
     """The student's code cells in a clean notebook, between the guard's two cells.
 
@@ -65,11 +64,18 @@ def _errors(nb: NotebookNode) -> list[str]:
 
 
 def _grade(job: dict[str, Any]) -> dict[str, Any]:
-    nbformat.write(repaired(job["code"], job["blank"], job["seconds"], job["language"]), "work.ipynb")
-    tests = sorted(Path("tests").glob("*.py"), key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(4), p.name))
+    nbformat.write(
+        repaired(job["code"], job["blank"], job["seconds"], job["language"]), "work.ipynb"
+    )
+    tests = sorted(
+        Path("tests").glob("*.py"), key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(4), p.name)
+    )
     try:
         results = grade_notebook(
-            "work.ipynb", tests_glob=[f"./{t.as_posix()}" for t in tests], cwd=str(Path.cwd()), test_dir="./tests"
+            "work.ipynb",
+            tests_glob=[f"./{t.as_posix()}" for t in tests],
+            cwd=str(Path.cwd()),
+            test_dir="./tests",
         )
     except DeadKernelError:
         return {"reason": "the kernel died"}

@@ -32,7 +32,9 @@ class File:
 
     def read(self) -> bytes:
         if self.size > MAX_NOTEBOOK_BYTES:
-            raise ValueError(f"it is {size(self.size)}, over the limit of {size(MAX_NOTEBOOK_BYTES)}")
+            raise ValueError(
+                f"it is {size(self.size)}, over the limit of {size(MAX_NOTEBOOK_BYTES)}"
+            )
         try:
             return self._read()
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
@@ -48,7 +50,9 @@ class Student:
 
 def _in_zip(archive: zipfile.ZipFile) -> list[File]:
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    if (total := sum(entry.file_size for entry in entries)) > MAX_ZIP_BYTES or len(entries) > MAX_FILES:
+    if (total := sum(entry.file_size for entry in entries)) > MAX_ZIP_BYTES or len(
+        entries
+    ) > MAX_FILES:
         raise ValueError(
             f"the zip holds {len(entries):,} files of {size(total)} in all, over the limit of "
             f"{MAX_FILES:,} files or {size(MAX_ZIP_BYTES)}"

@@ -40,7 +40,9 @@ def _text(value: Any, in_code: bool) -> str:
 
 def drawn(master: Path, key: str, language: str) -> NotebookNode:
     nb = sources.read(master, language)
-    draws = [c for c in nb.cells if c.cell_type == "code" and c.source.lstrip().startswith("# DRAW")]
+    draws = [
+        c for c in nb.cells if c.cell_type == "code" and c.source.lstrip().startswith("# DRAW")
+    ]
     if not draws:
         return nb
     values: dict[str, Any] = {"rng": np.random.default_rng(list(secret(master.stem, key)))}

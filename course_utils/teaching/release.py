@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import requires
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,9 @@ from course_utils.teaching.assign import Assigned, assign
 from course_utils.teaching.setup_cell import badges
 
 PRACTICE_KEY = "the-public-practice-copy"
-MARKER = re.compile(r"^.*#\s*(BEGIN )?SOLUTION\b.*|^\s*#\s*(HIDDEN|DRAW)\b.*|^\s*hidden: true", re.M)
+MARKER = re.compile(
+    r"^.*#\s*(BEGIN )?SOLUTION\b.*|^\s*#\s*(HIDDEN|DRAW)\b.*|^\s*hidden: true", re.M
+)
 
 
 def student_copy(name: str, language: str) -> NotebookNode:
@@ -46,8 +49,12 @@ def _refuse_leaks(made: Assigned, key: str | None) -> None:
         )
     if hidden := [s for s in sources if "hidden=True" in s or "'hidden': True" in s]:
         raise ValueError(f"a hidden test would reach students: {hidden[0][:60]!r}")
-    answers = [c for c in made.solution.cells if "otter_assign_solution_cell" in c.metadata.get("tags", [])]
-    stubs = [c.source for c in made.student.cells if "otter_answer_cell" in c.metadata.get("tags", [])]
+    answers = [
+        c for c in made.solution.cells if "otter_assign_solution_cell" in c.metadata.get("tags", [])
+    ]
+    stubs = [
+        c.source for c in made.student.cells if "otter_answer_cell" in c.metadata.get("tags", [])
+    ]
     removed = _lines("\n".join(cell.source for cell in answers)) - _lines("\n".join(stubs))
     shown = " ".join(text.split())
     for line in sorted(removed):
@@ -71,7 +78,9 @@ def _gradescope(made: Assigned, blank: dict) -> bytes:
     config.pop("assignment_name", None)  # Otter would refuse a notebook with stripped metadata
     config["plugins"] = [*config.get("plugins", []), {"course_utils.teaching.inside.Repair": blank}]
     files["otter_config.json"] = json.dumps(config, indent=2).encode()
-    path_line = b"import os, sys\nsys.path.insert(0, os.path.join(os.path.dirname(__file__), 'files'))\n"
+    path_line = (
+        b"import os, sys\nsys.path.insert(0, os.path.join(os.path.dirname(__file__), 'files'))\n"
+    )
     files["run_otter.py"] = path_line + files["run_otter.py"]
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name in sorted(files):
@@ -97,7 +106,8 @@ def _prove(made: Assigned, autograder: bytes, blank: dict) -> dict[str, float]:
     """Grade the solution and the blank copy. Returns each question's points."""
     with TemporaryDirectory() as folder:
         runner = run.Runner(Path(folder), autograder, blank, sandbox=False)
-        solved, empty = (runner.grade(nb) for nb in (made.solution, made.student))
+        with ThreadPoolExecutor() as pool:
+            solved, empty = pool.map(runner.grade, [made.solution, made.student])
     if reason := solved.get("reason") or empty.get("reason"):
         raise ValueError(f"the master could not be graded: {reason}")
     for name, marks in solved["questions"].items():

@@ -74,9 +74,18 @@ def _feedback(mark: Mark, release: dict[str, Any]) -> str:
     if mark.status != GRADED:
         title = tr("Your instructor will look at this submission", "这份作业需要老师人工查看")
         return _list(title, mark.notes)
-    head = [tr("Question", "题目"), tr("Score", "得分"), tr("Hidden tests passed", "通过的隐藏测试")]
+    head = [
+        tr("Question", "题目"),
+        tr("Score", "得分"),
+        tr("Hidden tests passed", "通过的隐藏测试"),
+    ]
     rows = [
-        (name, f"{q['score']:g} / {q['points']:g}", "{} / {}".format(*q["hidden"]), "\n".join(q["messages"]))
+        (
+            name,
+            f"{q['score']:g} / {q['points']:g}",
+            "{} / {}".format(*q["hidden"]),
+            "\n".join(q["messages"]),
+        )
         for name, q in mark.questions.items()
     ]
     return (
@@ -93,7 +102,9 @@ def _summary(marks: list[Mark], release: dict[str, Any], notes: list[str]) -> st
     rows = []
     for name, points in release["points"].items() if graded else ():
         scores = [mark.questions[name]["score"] for mark in graded]
-        rows.append((name, f"{points:g}", f"{mean(scores):.2f}", scores.count(points), scores.count(0)))
+        rows.append(
+            (name, f"{points:g}", f"{mean(scores):.2f}", scores.count(points), scores.count(0))
+        )
 
     def having(status: str) -> list[str]:
         listed = [m for m in marks if m.status == status and (m.notes or status == MISSING)]
@@ -116,7 +127,9 @@ def write(out: Path, marks: list[Mark], release: dict[str, Any], notes: list[str
     for m in marks:
         scores = [m.questions[q]["score"] if m.questions else "" for q in points]
         total = [m.score if m.status == GRADED else "", sum(points.values())]
-        rows.append([m.id, m.name, m.status, *total, *scores, "yes" if m.late else "no", "; ".join(m.notes)])
+        rows.append(
+            [m.id, m.name, m.status, *total, *scores, "yes" if m.late else "no", "; ".join(m.notes)]
+        )
     _csv(out / "grades.csv", [head, *rows])
     if questions := release["written"]:
         answers = [
@@ -125,7 +138,9 @@ def write(out: Path, marks: list[Mark], release: dict[str, Any], notes: list[str
             for m in marks
             if m.written
         ]
-        _csv(out / "written.csv", [("student_id", "name", "question", "points", "answer"), *answers])
+        _csv(
+            out / "written.csv", [("student_id", "name", "question", "points", "answer"), *answers]
+        )
     (out / "feedback").mkdir(exist_ok=True)
     for m in marks:
         if m.status != MISSING:

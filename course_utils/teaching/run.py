@@ -30,6 +30,9 @@ if sys.platform == "linux":
 os.chdir(shutil.copytree(sys.argv[1], os.path.join(os.environ["HOME"], "work")))
 runpy.run_module("course_utils.teaching.inside", run_name="__main__")
 """
+# Optional imports of jsonschema and ipykernel that grading never uses. The first builds a parser,
+# which takes over a second in each of a run's two processes.
+SKIP_IMPORTS = "import sys; sys.modules.update(rfc3987_syntax=None, debugpy=None, jedi=None)"
 
 
 class Runner:
@@ -56,17 +59,29 @@ class Runner:
                 if name.startswith(("tests/", "files/")) and "files/course_utils/" not in name:
                     entry.filename = name.removeprefix("files/")
                     archive.extract(entry, job)
+        (job / ".start").mkdir()
+        (job / ".start/sitecustomize.py").write_text(SKIP_IMPORTS)
         (job / ".fonts").mkdir()  # or each run would search the system for fonts again
-        for cache in Path(get_cachedir()).glob(f"fontlist-v{font_manager.FontManager.__version__}*"):
+        for cache in Path(get_cachedir()).glob(
+            f"fontlist-v{font_manager.FontManager.__version__}*"
+        ):
             shutil.copy(cache, job / ".fonts")
 
     def _environment(self, home: str) -> dict[str, str]:
         kept = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
         places = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home)
-        threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX"], "1")
+        threads = dict.fromkeys(
+            ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"
+        )
         path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
         fonts = str(Path(home, "work", ".fonts"))
-        return kept | places | threads | {"PATH": path, "PYTHONUTF8": "1", "MPLCONFIGDIR": fonts}
+        start = "/job/.start" if self.sandbox else str(self.job / ".start")
+        return (
+            kept
+            | places
+            | threads
+            | {"PYTHONPATH": start, "PATH": path, "PYTHONUTF8": "1", "MPLCONFIGDIR": fonts}
+        )
 
     def grade(self, nb: Any) -> dict[str, Any]:
         """`questions` and `errors`, or a `reason` why there is no mark."""

@@ -16,12 +16,19 @@ def _parsed(data: bytes) -> Notebook:
     try:
         nb = json.loads(data)
         cells = [
-            {"cell_type": cell["cell_type"], "source": "".join(cell.get("source", "")).replace("\r\n", "\n")}
+            {
+                "cell_type": cell["cell_type"],
+                "source": "".join(cell.get("source", "")).replace("\r\n", "\n"),
+            }
             for cell in nb["cells"]
         ]
         course = dict((nb.get("metadata") or {}).get("course") or {})
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        what = "its JSON is cut off or damaged" if data.lstrip()[:1] == b"{" else "it is not a notebook"
+        what = (
+            "its JSON is cut off or damaged"
+            if data.lstrip()[:1] == b"{"
+            else "it is not a notebook"
+        )
         raise ValueError(what) from None
     return {"cells": cells, "course": course}
 
