@@ -152,6 +152,25 @@ def build(
             print(path.as_posix(), flush=True)
 
 
+@app.command()
+def publish(
+    repo: Annotated[str, Option(help="The address of the repository, or of your fork.")],
+    ref: Annotated[str, Option(help="The branch, tag or commit that learners get.")] = "main",
+) -> None:
+    """Write the repository's address into the set-up cells, and add Colab and Binder badges."""
+    from course_utils.teaching import publish
+
+    print(publish.publish(repo, ref))
+
+
+@app.command()
+def site(out: Annotated[Path, Option(help="A new folder, or one that holds a site.")]) -> None:
+    """Build both languages as a static book whose sliders work with no kernel."""
+    from course_utils.teaching import site
+
+    print(site.build(out))
+
+
 def _fail(message: object, status: int = 1) -> None:
     print("error: " + " ".join(str(message).split()), file=sys.stderr)
     sys.exit(status)

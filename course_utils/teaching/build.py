@@ -59,7 +59,7 @@ def execute(nb: NotebookNode, keep_widgets: bool = False) -> NotebookNode:
     return nb
 
 
-def _homework(name: str, language: str) -> NotebookNode:
+def homework(name: str, language: str) -> NotebookNode:
     from course_utils.teaching.release import student_copy
 
     return student_copy(name, language)
@@ -73,7 +73,7 @@ def _recipes(names: Sequence[str]) -> dict[Path, Callable[[], NotebookNode]]:
             recipes[_target(source.stem, language)] = partial(notebook, source, language)
         for master in sorted((ROOT / "instructor").glob("hw*.md")):
             target = _target(f"homework/{master.stem}", language)
-            recipes[target] = partial(_homework, master.stem, language)
+            recipes[target] = partial(homework, master.stem, language)
     stems = sorted({target.stem for target in recipes})
     for name in names:
         if not any(stem.startswith(name) for stem in stems):

@@ -1,0 +1,23 @@
+# conda env create -f environment.yml && conda activate nonlinear-transforms && course lab
+# Binder builds from this file too. A test keeps it in step with pyproject.toml.
+name: nonlinear-transforms
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - anywidget>=0.9.21
+  - charset-normalizer>=3.3
+  - ipywidgets>=7.7.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.10
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - tqdm>=4.66
+  - typer>=0.15
+  - pip
+  - pip:
+      - -e .[teach]
