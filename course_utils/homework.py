@@ -56,7 +56,7 @@ class PublicChecks:
     Otter would read them from the notebook's file, which Colab does not put on disk.
     """
 
-    def __init__(self, **tests: str) -> None:
+    def __init__(self, tests: dict[str, str]) -> None:
         self._tests = tests
 
     def check(self, question: str) -> None:

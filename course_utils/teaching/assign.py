@@ -62,7 +62,7 @@ def _fit(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> 
     """Add the set-up and the public tests below the title."""
     tests = "".join(f"    {question!r}: {source!r},\n" for question, source in public.items())
     checks = (
-        f"from course_utils.homework import PublicChecks\n\ngrader = PublicChecks(**{{\n{tests}}})"
+        f"from course_utils.homework import PublicChecks\n\ngrader = PublicChecks({{\n{tests}}})"
     )
     folded = {"tags": ["setup"], "jupyter": {"source_hidden": True}, "cellView": "form"}
     at = int(nb.cells[0].cell_type == "markdown")

@@ -28,7 +28,9 @@ def student_copy(name: str, language: str) -> NotebookNode:
     """The copy in notebooks/homework/."""
     nb = assign(masters.find(name), PRACTICE_KEY, language).student
     if links := badges(Path("notebooks", "zh" * (language == "zh"), "homework", f"{name}.ipynb")):
-        nb.cells.insert(1, nbformat.v4.new_markdown_cell(links, id="badges", metadata={"tags": ["badges"]}))
+        nb.cells.insert(
+            1, nbformat.v4.new_markdown_cell(links, id="badges", metadata={"tags": ["badges"]})
+        )
     return nb
 
 
@@ -97,7 +99,9 @@ def _blank(student: NotebookNode) -> dict[str, list[str]]:
         tags = cell.metadata.get("tags", [])
         if cell.cell_type == "code":
             check = "setup" in tags or cell.source.startswith("grader.check(")
-            stub = "otter_answer_cell" in tags and ("..." in cell.source or "pass" in cell.source.split())
+            stub = "otter_answer_cell" in tags and (
+                "..." in cell.source or "pass" in cell.source.split()
+            )
             role = "checks" if check else "stubs" if stub else "given"
             roles[role].append(cell.source)
     return roles

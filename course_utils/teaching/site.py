@@ -1,6 +1,7 @@
 """`course site`: both languages as a static book, with the explorers' state in each page."""
 
 import inspect
+import re
 import shutil
 import subprocess
 import sys
@@ -36,7 +37,12 @@ def fetch_scripts(folder: Path) -> None:
         raise ValueError("building the site needs npm, from Node.js, to fetch three scripts")
     for package, (script, licence, *more) in SCRIPTS.items():
         with TemporaryDirectory() as temporary:
-            run = subprocess.run([npm, "pack", "--loglevel=error", package], cwd=temporary, capture_output=True, text=True)
+            run = subprocess.run(
+                [npm, "pack", "--loglevel=error", package],
+                cwd=temporary,
+                capture_output=True,
+                text=True,
+            )
             if run.returncode:
                 raise ValueError(f"npm could not fetch {package}: {run.stderr[:300]}")
             with tarfile.open(next(Path(temporary).glob("*.tgz"))) as archive:
@@ -44,14 +50,22 @@ def fetch_scripts(folder: Path) -> None:
                     name = member.name.removeprefix("package/")
                     wanted = name in (script, licence) or name.endswith(tuple(more))
                     if wanted and (file := archive.extractfile(member)):
-                        target = f"{Path(script).stem}.{name}" if name == licence else Path(name).name
+                        target = (
+                            f"{Path(script).stem}.{name}" if name == licence else Path(name).name
+                        )
                         (folder / target).write_bytes(file.read())
-    (folder / "anywidget.js").write_bytes(files("anywidget").joinpath("nbextension/index.js").read_bytes())
+    (folder / "anywidget.js").write_bytes(
+        files("anywidget").joinpath("nbextension/index.js").read_bytes()
+    )
 
 
 def _page(source: Path, language: str, folder: Path) -> None:
     nb = notebooks.execute(notebooks.notebook(source, language), keep_widgets=True)
     nb.cells = [c for c in nb.cells if not {"setup", "badges"} & set(c.metadata.get("tags", []))]
+    for cell in nb.cells:  # a homework is a file to download, not a page
+        cell.source = re.sub(
+            r"\[([^]]+)\]\((homework/.+?)\)", r'<a href="\2" download>\1</a>', cell.source
+        )
     nbformat.write(nb, folder / f"{source.stem}.ipynb")
 
 
@@ -75,19 +89,34 @@ def _contents(folder: Path, language: str) -> None:
     index = f"# {title}\n\n```{{toctree}}\n:maxdepth: 1\n\n{pages}\napi\n```\n"
     (folder / "index.md").write_text(index, "utf-8")
     (folder / "api.rst").write_text(_reference(api, note), "utf-8")
-    (folder / "homework").mkdir()
+
+
+def _homework(language: str, out: Path) -> None:
+    (out / "homework").mkdir(exist_ok=True)
     for master in (ROOT / "instructor").glob("hw*.md"):  # built afresh, never a learner's copy
-        nbformat.write(notebooks.homework(master.stem, language), folder / f"homework/{master.stem}.ipynb")
+        nbformat.write(
+            notebooks.homework(master.stem, language), out / f"homework/{master.stem}.ipynb"
+        )
 
 
 def _sphinx(folder: Path, language: str, out: Path) -> None:
     _contents(folder, language)
     code, title, *_ = WORDS[language]
-    options = ["-q", "-W", "-d", folder.with_name(f"{language}-cache"), "-D", f"language={code}", "-D", f"html_title={title}"]
+    options = [
+        "-q",
+        "-W",
+        "-d",
+        folder.with_name(f"{language}-cache"),
+        "-D",
+        f"language={code}",
+        "-D",
+        f"html_title={title}",
+    ]
     command = [sys.executable, "-X", "utf8", "-m", "sphinx", *map(str, [*options, folder, out])]
     run = subprocess.run(command, capture_output=True, encoding="utf-8")
     if run.returncode:
         raise ValueError(f"Sphinx failed: {run.stderr[-1500:]}")
+    _homework(language, out)
 
 
 def build(out: Path) -> Path:
@@ -99,7 +128,9 @@ def build(out: Path) -> Path:
         work = Path(temporary)
         fetch_scripts(shutil.copytree(BOOK, work / "en") / "_static")
         shutil.copytree(work / "en", work / "zh")
-        pages = [(s, language, work / language) for s in notebooks.lessons() for language in LANGUAGES]
+        pages = [
+            (s, language, work / language) for s in notebooks.lessons() for language in LANGUAGES
+        ]
         list(tqdm(pool.map(_page, *zip(*pages, strict=True)), "lessons", len(pages)))
         list(pool.map(_sphinx, [work / name for name in LANGUAGES], LANGUAGES, [out, out / "zh"]))
     (out / ".nojekyll").touch()  # or GitHub Pages drops the folders that start with _
