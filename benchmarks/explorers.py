@@ -44,7 +44,8 @@ LATENCY = """box => {
 # The pointer is moved from inside the page, once a frame: the driver's round trips are slower.
 DRAG = """async box => {
   const handle = box.querySelector('.noUi-handle'), at = handle.getBoundingClientRect();
-  const end = box.querySelector('.noUi-base').getBoundingClientRect().right + 2, x = at.x + at.width / 2;
+  const end = box.querySelector('.noUi-base').getBoundingClientRect().right + 2;
+  const x = at.x + at.width / 2;
   const send = (type, clientX) => handle.dispatchEvent(
     new MouseEvent(type, {bubbles: true, cancelable: true, buttons: 1, clientX, clientY: at.y}));
   let frames = 0;
@@ -82,9 +83,7 @@ def main() -> bool:
             met = True
             for i, name in enumerate(["w0", "Q"]):
                 ours, peer = latency(boxes.nth(2 * i)), latency(boxes.nth(2 * i + 1))
-                print(
-                    f"{name}: {ours:.0f} ms, @interact {peer:.0f} ms: {peer / ours:.1f}x (target 8x)"
-                )
+                print(f"{name}: {ours:.0f} ms, @interact {peer:.0f} ms: {peer / ours:.1f}x of 8x")
                 met &= peer / ours >= 8
             python(page, "setattr(w.w0, 'value', -3)")
             box = boxes.first  # Q has only 20 steps to show, so the drag is of a weight

@@ -34,7 +34,8 @@ class Lab:
         space = secrets.token_hex(4)
         page.goto(f"{self.url}/lab/workspaces/{space}/tree/{name}?token={self.token}")
         page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'",
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?"
+            ".session?.kernel?.status == 'idle'",
             timeout=90_000,
         )
         page.on("pageerror", lambda error: page.problems.append(str(error)))

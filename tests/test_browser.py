@@ -71,7 +71,7 @@ def test_both_ends_of_every_control(page, call):
 
 
 COLOURS = """(box, at) => {
-  const c = box.querySelector('canvas'), side = c.width, size = c.clientWidth - 66, k = side / c.clientWidth;
+  const c = box.querySelector('canvas'), size = c.clientWidth - 66, k = c.width / c.clientWidth;
   return at.map(([x, y]) => {
     const [r, , b] = c.getContext('2d').getImageData(k * (54 + size * (x + 1.05) / 2.1),
                                                     k * (26 + size * (1.05 - y) / 2.1), 1, 1).data;

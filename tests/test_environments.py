@@ -23,7 +23,8 @@ STAND_IN = """import os, shutil, sys, types
 colab = types.ModuleType("google.colab")
 colab.files = types.SimpleNamespace(upload=lambda: shutil.copy(os.environ["UPLOAD"], "."))
 output = types.SimpleNamespace(enable_custom_widget_manager=lambda: None)
-sys.modules.update({"google": types.ModuleType("google"), "google.colab": colab, "google.colab.output": output})
+sys.modules.update({"google": types.ModuleType("google"), "google.colab": colab})
+sys.modules["google.colab.output"] = output
 """
 
 

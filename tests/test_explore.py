@@ -20,7 +20,8 @@ def test_plain_mode_follows_every_slider(name, monkeypatch):
     e = getattr(explore, name)()
     slider = next(iter(e.controls.values()))
     pictures = set()
-    for slider.value in (slider.min, slider.max):
+    for end in (slider.min, slider.max):
+        slider.value = end
         pictures.add(bytes(e._image.value))
     assert len(pictures) == 2 and e.readout.splitlines()[0] in e._text.value
     assert base64.b64decode(e._repr_mimebundle_()["image/png"]) in pictures

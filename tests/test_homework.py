@@ -146,6 +146,7 @@ def test_an_own_master_and_its_gradescope_zip(own, tmp_path):
         ("Square {{n}}.", "```python\nx = 1  # SOLUTION\n```", "would reach students"),
         ("Square {{n}}.", "```python\n# HIDDEN\nassert 1\n```", "would reach students"),
         ("Square {{n}}.", 'result = sum([{{n}}] * {{n}}) + len(open("notes.txt").read())', "too"),
+        ("read())  # SOLUTION", "read()\n)  # SOLUTION", "hides one line"),
         ("{{square}}", "0", "fails its own tests"),
         ("{{square}}", "{{cube}}", "defines cube"),
         ("# END TESTS", "", "Otter Assign refused"),

@@ -7,7 +7,7 @@ permissions:
   contents: read
 jobs:
   colab-and-binder:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4

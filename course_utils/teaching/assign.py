@@ -34,6 +34,7 @@ _REPLY = {
     "en": "_Type your answer here, replacing this text._",
     "zh": "_请在这里作答，并删去这句话。_",
 }
+_CHECKS = "# The public checks · 公开检查\nfrom course_utils.homework import PublicChecks\n\n"
 
 
 @dataclass
@@ -61,14 +62,12 @@ def _written(master: NotebookNode) -> dict[str, dict]:
 def _fit(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> NotebookNode:
     """Add the set-up and the public tests below the title."""
     tests = "".join(f"    {question!r}: {source!r},\n" for question, source in public.items())
-    checks = (
-        f"from course_utils.homework import PublicChecks\n\ngrader = PublicChecks({{\n{tests}}})"
-    )
+    checks = f"grader = PublicChecks({{\n{tests}}})"
     folded = {"tags": ["setup"], "jupyter": {"source_hidden": True}, "cellView": "form"}
     at = int(nb.cells[0].cell_type == "markdown")
     nb.cells[at:at] = [
         new_code_cell(setup_cell(language, homework=True), metadata={"tags": ["setup"]}),
-        new_code_cell(f"# The public checks · 公开检查\n{checks}", metadata=folded),
+        new_code_cell(_CHECKS + checks, metadata=folded),
     ]
     for cell in nb.cells:
         cell.source = re.sub(r"<!-- (BEGIN|END) QUESTION -->", "", cell.source).strip()

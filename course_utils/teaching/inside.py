@@ -30,7 +30,8 @@ def repaired(code: list[str], blank: dict, seconds: float, language: str = "en")
     code = [source.strip() for source in code]
     idle = {"", *blank["checks"], *blank["stubs"]}
     cells = [s for s in blank["given"] if s not in code] + [s for s in code if s not in idle]
-    start = f"from course_utils.teaching import guard as _guard\n_guard.install({seconds}, {language!r})"
+    start = "from course_utils.teaching import guard as _guard\n"
+    start += f"_guard.install({seconds}, {language!r})"
     nb = new_notebook(cells=[new_code_cell(s) for s in [start, *cells, "_guard.finish()"]])
     nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     return nb

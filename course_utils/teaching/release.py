@@ -59,6 +59,9 @@ def _refuse_leaks(made: Assigned, key: str | None) -> None:
     ]
     removed = _lines("\n".join(cell.source for cell in answers)) - _lines("\n".join(stubs))
     shown = " ".join(text.split())
+    for stub in stubs:
+        if re.search(r"^\s*\.\.\.$", stub, re.M) and stub.count("(") != stub.count(")"):
+            raise ValueError("part of a solution would reach students: # SOLUTION hides one line")
     for line in sorted(removed):
         if len(line) > 24 and not line.startswith(("import ", "from ", "for ")) and line in shown:
             raise ValueError(f"a solution would reach students: {line!r} is in their copy too")

@@ -112,10 +112,19 @@ def _sphinx(folder: Path, language: str, out: Path) -> None:
         "-D",
         f"html_title={title}",
     ]
-    command = [sys.executable, "-X", "utf8", "-m", "sphinx", *map(str, [*options, folder, out])]
+    built = folder.with_name(f"{language}-html")  # myst-nb writes beside this, so it is not `out`
+    command = [
+        sys.executable,
+        "-X",
+        "utf8",
+        "-m",
+        "sphinx",
+        *map(str, [*options, folder, built / "html"]),
+    ]
     run = subprocess.run(command, capture_output=True, encoding="utf-8")
     if run.returncode:
         raise ValueError(f"Sphinx failed: {run.stderr[-1500:]}")
+    shutil.copytree(built / "html", out, dirs_exist_ok=True)
     _homework(language, out)
 
 

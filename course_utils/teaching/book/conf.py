@@ -20,4 +20,4 @@ html_sidebars = {"**": [f"sidebar/{part}.html" for part in _SIDEBAR]}
 # Everything is served from the site itself: CDNs are unreliable in China.
 mathjax_path = "tex-svg.js"
 mathjax3_config = {"options": {"enableMenu": False}}  # the menu fetches more from a CDN
-nb_ipywidgets_js = {"require.js": {}, "paths.js": {}, "embed-amd.js": {}}
+nb_ipywidgets_js: dict[str, dict] = {"require.js": {}, "paths.js": {}, "embed-amd.js": {}}
