@@ -1,5 +1,10 @@
 """Sphinx settings for `course site`, which sets `language`."""
 
+from sphinx.search.zh import SearchChinese
+
+# Sphinx ships the English stemmer for Chinese pages, but then asks for it by this name.
+SearchChinese.language_name = "English"
+
 project = "Nonlinear feature transforms"
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
 myst_enable_extensions = ["dollarmath"]
