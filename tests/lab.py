@@ -13,6 +13,10 @@ import nbformat
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
+SETTINGS = {
+    "notebook-extension/tracker": '{"windowingMode": "none"}',  # so that every cell is in the page
+    "apputils-extension/notification": '{"fetchNews": "false"}',
+}
 PIXELS = "box => [...box.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
 
 
@@ -93,9 +97,10 @@ def serve(browser, home: Path, interpreter=sys.executable):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token, folder = secrets.token_hex(16), home / "work"
-    tracker = home / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    tracker.parent.mkdir(parents=True)
-    tracker.write_text('{"windowingMode": "none"}')  # so that every cell is in the page
+    for name, text in SETTINGS.items():
+        path = home / f"settings/@jupyterlab/{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
         f"--IdentityProvider.token={token}",

@@ -76,7 +76,7 @@ def quiz(lesson: int) -> Reply:
         raise ValueError(f"the quizzes are those of lessons 1 to {len(asked)}, not {lesson!r}")
     html = ""
     for i, (question, options) in enumerate(asked[lesson], 1):
-        html += f"<p><b>{i}. {escape(question)}</b></p>"
+        html += f'<p style="margin: 1em 0 0.3em"><b>{i}. {escape(question)}</b></p>'
         for letter, (right, option, why) in zip("ABCD", options, strict=False):
             verdict = (
                 _paragraph(f"✓ {why}", "#00875f") if right else _paragraph(f"✗ {why}", "#e56b00")

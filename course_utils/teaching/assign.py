@@ -99,7 +99,8 @@ def _otter_assign(master: NotebookNode, path: Path, beside: Path) -> None:
     master.nbformat_minor = 5
     nbformat.write(nbformat.validator.normalize(master)[1], path)
     # In a process of its own, because Otter writes files in the locale's encoding.
-    code = f"{SKIP_IMPORTS}; import otter.assign; otter.assign.main(sys.argv[1], 'out', no_run_tests=True)"
+    code = f"{SKIP_IMPORTS}; from otter.assign import main; "
+    code += "main(sys.argv[1], 'out', no_run_tests=True)"
     command = [sys.executable, "-X", "utf8", "-c", code, path.name]
     run = subprocess.run(command, cwd=path.parent, capture_output=True, encoding="utf-8")
     if run.returncode:
