@@ -6,12 +6,15 @@ Released notebooks and autograders name these, so they must keep working.
 import inspect
 import sys
 from collections.abc import Callable
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from course_utils.settings import tr
+
+_HELPERS = {"n_terms", "zero_one_error", "__getattr__", "<module>"}
 
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
@@ -23,6 +26,16 @@ def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
     return given.shape == np.shape(expected) and np.allclose(given, expected, 1e-9, tolerance)
 
 
+def _is_in(frame: FrameType, modules: tuple[str, ...]) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(modules)
+
+
+def _helps(frame: FrameType) -> bool:
+    """Whether this call is, or serves, an import or a helper that any answer may use."""
+    callers = (caller for caller, _ in walk_stack(frame) if _is_in(caller, ("course_utils",)))
+    return any(caller.f_code.co_name in _HELPERS for caller in callers)
+
+
 def own(function: Callable, *modules: str) -> Callable:
     """`function`, failing if it calls into these modules: by default, the course's and sklearn."""
     banned = modules or ("course_utils", "sklearn")
@@ -32,7 +45,7 @@ def own(function: Callable, *modules: str) -> Callable:
         used = []
 
         def watch(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and str(frame.f_globals.get("__name__")).startswith(banned):
+            if event == "call" and _is_in(frame, banned) and not _helps(frame):
                 used.append(frame.f_code.co_name)
 
         before = sys.getprofile()

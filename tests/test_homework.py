@@ -9,7 +9,10 @@ import zipfile
 
 import nbformat
 import pytest
+from sklearn.preprocessing import PolynomialFeatures
 
+import course_utils
+from course_utils.homework import own as own_code
 from course_utils.teaching import masters
 from course_utils.teaching.build import execute
 from course_utils.teaching.grade import grade
@@ -154,6 +157,13 @@ def test_an_own_master_and_its_gradescope_zip(own, tmp_path):
 )
 def test_a_faulty_master_is_refused(own, tmp_path, old, new, cause):
     assert cause in own(old, new).err and not (tmp_path / "out").exists()
+
+
+def test_own_allows_helpers_but_not_the_answer():
+    assert own_code(lambda d: course_utils.n_terms(d, 2))(2) == 6
+    for borrowed in (course_utils.phi, lambda X, Q: PolynomialFeatures(Q).fit_transform(X)):
+        with pytest.raises(AssertionError, match="yourself"):
+            own_code(borrowed)([[1, 2]], 2)
 
 
 def test_the_same_key_draws_the_same_homework():
