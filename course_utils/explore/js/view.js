@@ -30,7 +30,7 @@ async function render({ model, el }) {
   readout.setAttribute("aria-live", "polite");
   status.setAttribute("role", "status");
   const say = model.get("say");
-  const offline = !Object.values(controls).some((control) => control.comm_live);
+  const offline = Object.values(controls).every((control) => control.comm_live === false);
   if (offline) for (const name of model.get("needs_python")) controls[name].set("disabled", true);
   let [scene, cursor, clicked, frame] = [null, null, false, 0];
 
@@ -41,7 +41,8 @@ async function render({ model, el }) {
     );
     const stale =
       clicked || Object.entries(data.computed_for).some(([name, value]) => values[name] !== value);
-    const dark = Number(getComputedStyle(root).color.match(/[\d.]+/)[0]) > 128;
+    // Some front ends render a view before it is in the page, and it has no colour until then.
+    const dark = parseInt(getComputedStyle(root).color.replace(/\D+/, "")) > 128;
     scene = currentScene(data, values);
     resize(panels, scene.panels.length, addCanvas).forEach((canvas, i) => {
       const panel = scene.panels[i];
