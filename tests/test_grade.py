@@ -192,6 +192,14 @@ def test_an_unclear_column_is_asked_for(tmp_path):
     assert [Gradebook(path, "hw1", name).column for name in ("quiz", "New")] == [5, 8]
 
 
+def test_ids_saved_as_floats_are_read_and_other_ids_refused(tmp_path):
+    (path := tmp_path / "a.csv").write_text(CANVAS.replace(",999,", ",999.0,"), "utf-8")
+    assert list(Gradebook(path, "hw1", None).names) == ["100", "101", "102", "999"]
+    path.write_text("Student,ID,Homework 1 (8)\nA,1.2E+11,\n")
+    with pytest.raises(ValueError, match="no student"):
+        Gradebook(path, "hw1", None)
+
+
 def test_feedback_files_stay_apart_and_inside():
     names = {report._file_name(key) for key in ["a/b", "a_b", "a b", ".."]}
     assert len(names) == 4 and all(Path(name).name == name for name in names)

@@ -40,7 +40,7 @@ class Gradebook:
         if not (self._canvas(homework, column) or self._moodle(column)):
             raise ValueError(
                 f"{path.name} is neither a Canvas gradebook (columns Student and ID) nor a Moodle "
-                "grading worksheet (a column of identifiers such as 'Participant 7'), saved as CSV"
+                "grading worksheet (a first column such as 'Participant 7'), saved as CSV"
             )
 
     @staticmethod
@@ -49,6 +49,8 @@ class Gradebook:
 
     def _start(self, at: int, ids: dict[int, str], name: int) -> None:
         self.header = self.rows[at]
+        if not ids:
+            raise ValueError("the gradebook lists no student with a whole number as ID")
         if len(set(ids.values())) < len(ids):
             raise ValueError("the gradebook lists one id twice")
         self.row_of = {key: self.rows[i] for i, key in ids.items()}
@@ -71,7 +73,11 @@ class Gradebook:
         if at is None:
             return False
         key, name = heads[at].index("id"), heads[at].index("student")
-        ids = {i: row[key].strip() for i, row in enumerate(self.rows) if i > at and len(row) > key}
+        ids = {
+            i: row[key].strip().removesuffix(".0")  # pandas saves a column with gaps as floats
+            for i, row in enumerate(self.rows)
+            if i > at and len(row) > key
+        }
         self._start(at, {i: text for i, text in ids.items() if text.isdigit()}, name)
         fixed = r"student|id|sis .*|section|integration id|root account|.*(score|points|grade)"
         tasks = [j for j, head in enumerate(heads[at]) if head and not re.fullmatch(fixed, head)]
@@ -116,7 +122,7 @@ class Gradebook:
         self.late = {
             key
             for key, row in self.row_of.items()
-            if any(re.search(r" - .* late\b", c) for c in row)
+            if any(re.search(r" [-–] .* late\b", c) for c in row)
         }
         return True
 

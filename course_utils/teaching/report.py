@@ -15,7 +15,8 @@ from course_utils.settings import tr
 GRADED, REVIEW, MISSING = "graded", "needs review", "missing"
 _PAGE = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title><style>body {{font: 16px/1.5 system-ui; max-width: 56em; margin: 2em auto}}
+<title>{title}</title><style>
+body {{font: 16px/1.5 system-ui; max-width: 56em; margin: 2em auto; padding: 0 1em}}
 table {{border-collapse: collapse}} td, th {{border: 1px solid #ccc; padding: 4px 10px;
 text-align: left; vertical-align: top; white-space: pre-wrap}}</style><h1>{title}</h1>{body}"""
 
