@@ -106,7 +106,10 @@ def drive_classic_notebook(python, work, env, browser):
             page = browser.new_page()
             page.goto(f"http://127.0.0.1:{port}/notebooks/sliders.ipynb?token={token}")
             page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
-            page.evaluate("Jupyter.notebook.execute_all_cells()")
+            # As it starts, the classic Notebook reloads widgets and drops any made meanwhile.
+            page.evaluate("Jupyter.notebook.execute_cells([0])")
+            expect(page.locator(".input_prompt").first).to_contain_text("[1]")
+            page.evaluate("Jupyter.notebook.execute_cells([1, 2, 3])")
             expect(boxes := lab.explorers(page)).to_have_count(3)
             for box, text in zip(boxes.all(), ["sign(0.65 ", "Q = 3", "t = 0.02"], strict=True):
                 before = box.evaluate(lab.PIXELS)
