@@ -18,6 +18,23 @@ SETTINGS = {
     "apputils-extension/notification": '{"fetchNews": "false"}',
 }
 PIXELS = "box => [...box.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
+LIVE_SLIDERS = [
+    "from course_utils import explore",
+    "explore.weights()",
+    "explore.degree()",
+    "explore.lift()",
+]
+
+
+def notebook(cells):
+    nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    return nb
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Lab:
@@ -29,9 +46,7 @@ class Lab:
     def open(self, name, cells=None, **options):
         """Open a notebook, or write one from code cells, and run it all."""
         if cells:
-            nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
-            nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-            nbformat.write(nb, self.folder / name)
+            nbformat.write(notebook(cells), self.folder / name)
         context = self.browser.new_context(**{"viewport": {"width": 1200, "height": 900}} | options)
         page = context.new_page()
         page.problems = []
@@ -93,10 +108,7 @@ def slide(box, control, end):
 
 @contextmanager
 def serve(browser, home: Path, interpreter=sys.executable):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    token, folder = secrets.token_hex(16), home / "work"
+    port, token, folder = free_port(), secrets.token_hex(16), home / "work"
     for name, text in SETTINGS.items():
         path = home / f"settings/@jupyterlab/{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True)

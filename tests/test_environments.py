@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -79,17 +78,8 @@ class TestColab:
 
 
 def drive_classic_notebook(python, work, env, browser):
-    cells = [
-        "from course_utils import explore",
-        "explore.weights()",
-        "explore.degree()",
-        "explore.lift()",
-    ]
-    nb = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(nb, work / "sliders.ipynb")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port, token = probe.getsockname()[1], secrets.token_hex(16)
+    nbformat.write(lab.notebook(lab.LIVE_SLIDERS), work / "sliders.ipynb")
+    port, token = lab.free_port(), secrets.token_hex(16)
     options = [
         "--no-browser",
         "--allow-root",

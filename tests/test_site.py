@@ -5,9 +5,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urldefrag
 
-import nbformat
 import pytest
-from lab import PIXELS, explorers, slide
+from lab import LIVE_SLIDERS, PIXELS, explorers, notebook, slide
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
@@ -99,13 +98,7 @@ def test_it_refuses_a_folder_of_other_files(course, tmp_path):
 
 def test_sliders_live_in_exported_html(page, book):
     """nbconvert's page loads its scripts from CDNs; here it is pointed at the site's copies."""
-    cells = [
-        "from course_utils import explore",
-        "explore.weights()",
-        "explore.degree()",
-        "explore.lift()",
-    ]
-    nb = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nb = notebook(LIVE_SLIDERS)
     exporter = HTMLExporter(
         require_js_url="_static/require.js",
         mathjax_url="",
