@@ -8,12 +8,12 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell
 
 from course_utils.paths import IN_CHECKOUT, ROOT
 from course_utils.settings import LANGUAGES
 from course_utils.teaching import sources, translation
-from course_utils.teaching.setup_cell import badges, setup_cell
+from course_utils.teaching.setup_cell import add_badges, setup_cell
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 300  # nbclient would otherwise wait for ever
@@ -35,8 +35,7 @@ def notebook(source: Path, language: str) -> NotebookNode:
     nb.cells.insert(
         1, new_code_cell(setup_cell(language), id="setup", metadata={"tags": ["setup"]})
     )
-    if links := badges(_target(source.stem, language)):
-        nb.cells.insert(1, new_markdown_cell(links, id="badges", metadata={"tags": ["badges"]}))
+    add_badges(nb, _target(source.stem, language))
     return nb
 
 

@@ -3,11 +3,10 @@
 import re
 
 import nbformat
-from nbformat.v4 import new_markdown_cell
 
 from course_utils.paths import IN_CHECKOUT, ROOT
 from course_utils.teaching import address
-from course_utils.teaching.setup_cell import badges, setup_cell
+from course_utils.teaching.setup_cell import add_badges, badges, setup_cell
 
 READMES = {"README.md": "notebooks", "README.zh.md": "notebooks/zh"}
 
@@ -29,8 +28,7 @@ def publish(repo: str, ref: str) -> str:
             "zh" if "zh" in name.parts else "en", homework="homework" in name.parts
         )
         nb.cells = [cell for cell in nb.cells if cell.get("id") != "badges"]
-        if links := badges(name):
-            nb.cells.insert(1, new_markdown_cell(links, id="badges", metadata={"tags": ["badges"]}))
+        add_badges(nb, name)
         path.write_text(nbformat.writes(nb) + "\n", encoding="utf-8", newline="\n")
         changed += 1
     for readme, folder in READMES.items():

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from course_utils.paths import PACKAGE, ROOT
 from course_utils.teaching import masters, run, stored
 from course_utils.teaching.assign import Assigned, assign
-from course_utils.teaching.setup_cell import badges
+from course_utils.teaching.setup_cell import add_badges
 
 PRACTICE_KEY = "the-public-practice-copy"
 MARKER = re.compile(
@@ -27,10 +27,7 @@ MARKER = re.compile(
 def student_copy(name: str, language: str) -> NotebookNode:
     """The copy in notebooks/homework/."""
     nb = assign(masters.find(name), PRACTICE_KEY, language).student
-    if links := badges(Path("notebooks", "zh" * (language == "zh"), "homework", f"{name}.ipynb")):
-        nb.cells.insert(
-            1, nbformat.v4.new_markdown_cell(links, id="badges", metadata={"tags": ["badges"]})
-        )
+    add_badges(nb, Path("notebooks", "zh" * (language == "zh"), "homework", f"{name}.ipynb"))
     return nb
 
 

@@ -3,6 +3,9 @@
 from pathlib import PurePath
 from urllib.parse import quote
 
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
 from course_utils.settings import check_language
 from course_utils.teaching import address
 
@@ -94,3 +97,8 @@ def badges(notebook: str | PurePath) -> str:
         "Binder": "https://mybinder.org/badge_logo.svg",
     }
     return " ".join(f"[![{name}]({images[name]})]({url})" for name, url in links(notebook).items())
+
+
+def add_badges(nb: NotebookNode, path: PurePath) -> None:
+    if text := badges(path):
+        nb.cells.insert(1, new_markdown_cell(text, id="badges", metadata={"tags": ["badges"]}))
