@@ -9,7 +9,7 @@ from sklearn.model_selection import train_test_split
 
 from course_utils.conics import classify_conic, formula
 from course_utils.polynomial import Polynomial, error
-from course_utils.selection import Sweep, sweep
+from course_utils.selection import Sweep, smaller_class, sweep
 from course_utils.tables import Table
 from course_utils.transforms import n_terms, phi
 
@@ -91,7 +91,7 @@ class Analysis:
 def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm: str) -> Analysis:
     X, y = table.X, table.y
     needed = 2 if test else 3
-    if (fewest := min(np.sum(y > 0), np.sum(y < 0))) < needed:
+    if (fewest := smaller_class(y)) < needed:
         raise ValueError(f"too few rows: each class needs {needed}, and one has {fewest}")
     if test:
         X_test, y_test = test.X, test.y
@@ -99,7 +99,7 @@ def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm:
         X, X_test, y, y_test = train_test_split(
             X, y, test_size=TEST_SHARE, stratify=y, random_state=0
         )
-    folds = min(FOLDS, int(np.sum(y > 0)), int(np.sum(y < 0)))
+    folds = min(FOLDS, smaller_class(y))
     top = default_degree(*X.shape) if max_degree is None else max_degree
     result = sweep(X, y, top, algorithm=algorithm, cv=folds)
     Q, majority = result.recommended, 1 if y.mean() > 0 else -1

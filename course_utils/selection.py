@@ -45,11 +45,16 @@ class Sweep:
         return "\n".join([*lines, self.note]).rstrip()
 
 
+def smaller_class(y: np.ndarray) -> int:
+    """The rows in the smaller class, which is the most stratified folds that y allows."""
+    return int(min(np.sum(y > 0), np.sum(y < 0)))
+
+
 def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
     if cv is None:
         return []
     if np.isscalar(cv):
-        k, fewest = checks.whole("cv", cv, 2), int(min(np.sum(y > 0), np.sum(y < 0)))
+        k, fewest = checks.whole("cv", cv, 2), smaller_class(y)
         if fewest < k:
             raise ValueError(f"{k} folds need {k} rows of each class, but one class has {fewest}")
         seed = rng if isinstance(rng, Integral) else np.random.default_rng(rng).integers(2**32)

@@ -9,7 +9,7 @@ from course_utils.explore import controls
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer, frames
 from course_utils.explore.scenes import SQUARE, Data, mark, path, points, region
-from course_utils.polynomial import Learner, Polynomial, error
+from course_utils.polynomial import TIE, Learner, Polynomial, error
 from course_utils.selection import chain
 from course_utils.settings import tr
 from course_utils.transforms import n_terms
@@ -33,7 +33,7 @@ def chart(Q: int, top: int, highest: float) -> Data:
 
 
 def classified(g: Polynomial, X: np.ndarray, y: np.ndarray, panel: Data) -> Data:
-    wrong = mark("rings", X[(g(X) > 1e-12) != (y > 0)])
+    wrong = mark("rings", X[(g(X) > TIE) != (y > 0)])
     return panel | {"marks": [region(g, panel, fill=True), "points", wrong]}
 
 
@@ -95,7 +95,7 @@ def _variances(N: int, noise: float, data: str, seed: int) -> Data:
         fits = [Learner().fit(X, y, Q) for X, y in samples]
         marks = [region(g, SQUARE, 70, alpha=0.45, width=1.1) for g in fits]
         planes.append({**SQUARE, "title": "g₁ … g₁₂", "marks": marks})
-        plus = np.array([g(X_test) > 1e-12 for g in fits])
+        plus = np.array([g(X_test) > TIE for g in fits])
         share = plus.mean(axis=0)
         apart = np.mean(2 * share * (1 - share)) * DRAWS / (DRAWS - 1)
         e_in = np.mean([error(g(X), y) for g, (X, y) in zip(fits, samples, strict=True)])

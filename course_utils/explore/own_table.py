@@ -10,7 +10,7 @@ from course_utils.explore.degrees import chart, classified, curves, terms
 from course_utils.explore.explorer import Explorer, frames
 from course_utils.explore.scenes import Data, points
 from course_utils.polynomial import Learner
-from course_utils.selection import chain, sweep
+from course_utils.selection import chain, smaller_class, sweep
 from course_utils.settings import tr
 from course_utils.tables import Table
 
@@ -24,7 +24,7 @@ def _limits(x: np.ndarray) -> list[float]:
 
 
 def _fitted(X: np.ndarray, y: np.ndarray, panel: Data, algorithm: str, notes: list[str]) -> Data:
-    if (folds := min(5, int(np.sum(y > 0)), int(np.sum(y < 0)))) >= 2:
+    if (folds := min(5, smaller_class(y))) >= 2:
         found = sweep(X, y, TOP, algorithm=algorithm, cv=folds, max_updates=300)
         fits, errors, best = (
             found._fits,

@@ -19,6 +19,7 @@ from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from course_utils.conics import Conic, classify_conic, formula
+from course_utils.polynomial import TIE
 
 Data = dict[str, Any]
 SQUARE = {"xlim": [-1.05, 1.05], "ylim": [-1.05, 1.05], "xlabel": "x₁", "ylabel": "x₂"}
@@ -48,7 +49,7 @@ def region(score: Callable, panel: Data, grid: int = GRID, **style: Any) -> Data
     x1, x2 = np.meshgrid(*(low + u * (high - low) for low, high in (panel["xlim"], panel["ylim"])))
     s = score(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
     shapes, offsets = contour_generator(1000 * u, 1000 * u, s, fill_type="OuterOffset").filled(
-        1e-12, np.inf
+        TIE, np.inf
     )[:2]
     loops = [
         np.rint(loop).astype(int).tolist()
