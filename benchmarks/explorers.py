@@ -8,7 +8,7 @@ from statistics import median
 
 from playwright.sync_api import Locator, expect, sync_playwright
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from lab import python, serve, settle  # noqa: E402
 
 SET_UP = """import matplotlib.pyplot as plt, numpy as np

@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from course_utils.teaching.grade import grade
-from course_utils.teaching.release import release
+from course_utils.grading.grade import grade
+from course_utils.releasing.release import release
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from classroom import submissions  # noqa: E402
 
 COMPARED = 10

@@ -3,11 +3,15 @@
 from importlib import import_module
 from typing import Any
 
+from course_utils import old_paths
+
+old_paths.install()
+
 _MODULES = ["datasets", "explore", "plots", "practice"]
 _NAMES = {
     "settings": ["configure"],
-    "transforms": ["phi", "n_terms", "term_names"],
-    "learners": [
+    "maths.transforms": ["phi", "n_terms", "term_names"],
+    "maths.learners": [
         "pla",
         "pocket",
         "least_squares",
@@ -15,10 +19,10 @@ _NAMES = {
         "logistic_fixed_step",
         "zero_one_error",
     ],
-    "conics": ["classify_conic"],
-    "capacity": ["is_separable", "count_dichotomies", "min_error", "vc_bound"],
-    "estimators": ["PolynomialClassifier", "PolynomialRegressor"],
-    "selection": ["sweep"],
+    "maths.conics": ["classify_conic"],
+    "maths.capacity": ["is_separable", "count_dichotomies", "min_error", "vc_bound"],
+    "maths.estimators": ["PolynomialClassifier", "PolynomialRegressor"],
+    "maths.selection": ["sweep"],
     "tables": ["load_table"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}
@@ -26,7 +30,7 @@ __all__ = [*_MODULES, *_HOME]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULES:
+    if name in _MODULES or name in old_paths.MOVED:
         return import_module(f"{__name__}.{name}")
     if name in _HOME:
         return getattr(import_module(f"{__name__}.{_HOME[name]}"), name)

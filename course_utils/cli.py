@@ -36,12 +36,12 @@ def lab(
     lang: Language = "en",
 ) -> None:
     """Open the course in JupyterLab. Other options, such as --port=8890, go to JupyterLab."""
-    from course_utils import launch
+    from course_utils.commands.lab import lab as open_lab
 
     options = context.args
     if folder and folder.startswith("-"):
         options, folder = [folder, *options], None
-    raise typer.Exit(launch.lab(Path(folder) if folder else None, lang, options))
+    raise typer.Exit(open_lab(Path(folder) if folder else None, lang, options))
 
 
 @app.command()
@@ -63,7 +63,8 @@ def analyze(
     sheet: Annotated[str | None, Option(help="The sheet, if a workbook has several.")] = None,
 ) -> None:
     """Choose the degree Q for a table of your own."""
-    from course_utils import analysis, tables
+    from course_utils import tables
+    from course_utils.commands import analysis
 
     if plot and plot.suffix.lower() != ".png":
         raise ValueError(f"--plot takes a file that ends in .png, not {plot.name}")
@@ -83,7 +84,8 @@ def analyze(
 
 
 def _flag(match: re.Match[str]) -> str:
-    return f"--{match[1]}" + " '" * bool(match[2])
+    name, quote = match.groups()
+    return f"--{name} {quote}" if quote else f"--{name}"
 
 
 @app.command()
@@ -94,7 +96,7 @@ def release(
     lang: Language = "en",
 ) -> None:
     """Make one class's copy of a homework, its solution and its Gradescope autograder."""
-    from course_utils.teaching import release
+    from course_utils.releasing import release
 
     print(*release.release(homework, key, out, lang), sep="\n")
 
@@ -113,7 +115,7 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class."""
-    from course_utils.teaching import grade
+    from course_utils.grading import grade
 
     print(
         grade.grade(
@@ -142,7 +144,7 @@ def build(
     ] = False,
 ) -> None:
     """Generate and execute the committed notebooks from their sources."""
-    from course_utils.teaching import build
+    from course_utils.authoring import build
 
     if check:
         build.check(names or ())
@@ -158,7 +160,7 @@ def publish(
     ref: Annotated[str, Option(help="The branch, tag or commit that learners get.")] = "main",
 ) -> None:
     """Write the repository's address into the set-up cells, and add Colab and Binder badges."""
-    from course_utils.teaching import publish
+    from course_utils.authoring import publish
 
     print(publish.publish(repo, ref))
 
@@ -166,7 +168,7 @@ def publish(
 @app.command()
 def site(out: Annotated[Path, Option(help="A new folder, or one that holds a site.")]) -> None:
     """Build both languages as a static book whose sliders work with no kernel."""
-    from course_utils.teaching import site
+    from course_utils.authoring import site
 
     print(site.build(out))
 

@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from course_utils import datasets
-from course_utils.polynomial import ALGORITHMS
+from course_utils.maths.polynomial import ALGORITHMS
 from course_utils.settings import tr
 
 

@@ -8,11 +8,11 @@ from course_utils import datasets
 from course_utils.explore import controls
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.scenes import SQUARE, Data, mark, path, points, region
-from course_utils.polynomial import TIE, Learner, Polynomial, error
-from course_utils.selection import chain
+from course_utils.explore.marks import SQUARE, Data, mark, path, points, region
+from course_utils.maths.polynomial import TIE, Learner, Polynomial, error
+from course_utils.maths.selection import chain
+from course_utils.maths.transforms import n_terms
 from course_utils.settings import tr
-from course_utils.transforms import n_terms
 
 TEST_POINTS = 4000
 DRAWS = 12

@@ -15,7 +15,8 @@ from IPython import get_ipython
 
 from course_utils import settings
 from course_utils.explore import picture
-from course_utils.explore.scenes import Data, current_scene
+from course_utils.explore.marks import Data
+from course_utils.explore.playback import current_scene
 from course_utils.settings import tr
 
 JS = Path(__file__).with_name("js")

@@ -5,7 +5,7 @@ import numpy as np
 from course_utils import datasets
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.scenes import SQUARE, Data, conic, mark, path, points
+from course_utils.explore.marks import SQUARE, Data, conic, mark, path, points
 from course_utils.settings import tr
 
 _ANGLES = np.linspace(0, 2 * np.pi, 73)

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from course_utils import conics, datasets
-from course_utils.capacity import min_error
+from course_utils import datasets
 from course_utils.explore.controls import choice, slider
 from course_utils.explore.explorer import Explorer
-from course_utils.explore.scenes import SQUARE, Data
-from course_utils.learners import zero_one_error
+from course_utils.explore.marks import SQUARE, Data
+from course_utils.maths import conics
+from course_utils.maths.capacity import min_error
+from course_utils.maths.learners import zero_one_error
+from course_utils.maths.transforms import phi, term_names
 from course_utils.settings import tr
-from course_utils.transforms import phi, term_names
 
 GALLERY = [(0.6, -1, -1), (-0.6, 1, 1), (0.6, -1, -2), (0.6, -1, 2), (0.6, 1, 2)]
 CONICS = [

@@ -8,9 +8,9 @@ from course_utils.explore import controls
 from course_utils.explore.controls import button, choice, slider
 from course_utils.explore.degrees import chart, classified, curves, terms
 from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.scenes import Data, points
-from course_utils.polynomial import Learner
-from course_utils.selection import chain, smaller_class, sweep
+from course_utils.explore.marks import Data, points
+from course_utils.maths.polynomial import Learner
+from course_utils.maths.selection import chain, smaller_class, sweep
 from course_utils.settings import tr
 from course_utils.tables import Table
 

@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from course_utils import plots
-from course_utils.explore.scenes import Data
+from course_utils.explore.marks import Data
+from course_utils.maths.transforms import phi
 from course_utils.plots.style import label
-from course_utils.transforms import phi
 
 _TINT = {"blue": "#dbebf4", "orange": "#fbeadb"}
 

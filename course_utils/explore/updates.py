@@ -5,12 +5,13 @@ from itertools import islice
 import ipywidgets as widgets
 import numpy as np
 
-from course_utils import datasets, solvers
+from course_utils import datasets
 from course_utils.explore.controls import choice, draws, slider
 from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.scenes import SQUARE, Data, conic, mark, path, points
+from course_utils.explore.marks import SQUARE, Data, conic, mark, path, points
+from course_utils.maths import solvers
+from course_utils.maths.transforms import phi
 from course_utils.settings import tr
-from course_utils.transforms import phi
 
 UPDATES = 100
 

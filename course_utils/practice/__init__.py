@@ -1,15 +1,12 @@
 """Exercises that answer back, and quizzes. Show each result as a cell's last expression."""
 
-from collections.abc import Callable
 from html import escape
 
-from course_utils.practice import curves, degrees
 from course_utils.practice.judges import Exercise, Unanswered, Wrong
-from course_utils.practice.quizzes import questions
+from course_utils.practice.lessons import EXERCISES, questions
 from course_utils.settings import tr
 
 __all__ = ["check", "hint", "solution", "quiz"]
-_EXERCISES: dict[str, Callable[[], Exercise]] = curves.EXERCISES | degrees.EXERCISES
 
 
 class Reply:
@@ -26,9 +23,9 @@ class Reply:
 
 
 def _exercise(name: str) -> Exercise:
-    if str(name) not in _EXERCISES:
-        raise ValueError(f"there is no exercise {name!r}; there are {', '.join(_EXERCISES)}")
-    return _EXERCISES[str(name)]()
+    if str(name) not in EXERCISES:
+        raise ValueError(f"there is no exercise {name!r}; there are {', '.join(EXERCISES)}")
+    return EXERCISES[str(name)]()
 
 
 def _folded(title: str, html: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_utils.conics import classify_conic
+from course_utils.maths.conics import classify_conic
 from course_utils.settings import tr
 
 Judge = Callable[[Any], None]

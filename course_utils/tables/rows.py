@@ -13,7 +13,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from course_utils.checks import TooLarge, size
+from course_utils.maths.limits import TooLarge, size
 from course_utils.tables.numbers import is_number
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]

@@ -1,4 +1,4 @@
-// Draw one panel of a scene on a canvas. scenes.py describes the marks.
+// Draw one panel of a scene on a canvas. marks.py describes the marks.
 import { score } from "./conic.js";
 
 const LIGHT = {

@@ -1,5 +1,5 @@
 // Which scene the sliders ask for. Most are looked up; a w̃ drag is evaluated here.
-// weightsScene and project are the twins of weights_scene and project in scenes.py.
+// weightsScene and project are the twins of weight_scenes.py and playback.py.
 import { classify, describe, formula, score } from "./conic.js";
 
 function outline(w, conic) {

@@ -1,0 +1,1 @@
+"""What `course lab` and `course analyze` do."""

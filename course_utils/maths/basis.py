@@ -1,0 +1,141 @@
+"""Two well-conditioned bases for the polynomials of degree at most Q.
+
+Both span what `phi` spans and list their columns by degree, so `sizes[q]` columns serve degree q.
+Both work on shifted and scaled features, so that units and offsets do not matter.
+"""
+
+from collections.abc import Callable
+from math import comb
+
+import numpy as np
+
+from course_utils.maths.transforms import monomials
+
+
+def _times(d: int, Q: int) -> np.ndarray:
+    """Row j sends each monomial of degree below Q to the position of x_j times that monomial."""
+    position = {monomial: i for i, monomial in enumerate(monomials(d, Q))}
+    lower = [monomial for monomial in position if len(monomial) < Q]
+    return np.array([[position[tuple(sorted((*m, j)))] for m in lower] for j in range(d)], int)
+
+
+class _Scaled:
+    def __init__(self, X: np.ndarray, Q: int) -> None:
+        low, high = np.array([[x.min(), x.max()] for x in X.T]).T
+        half = high / 2 - low / 2
+        varies = half > 4 * np.spacing(np.abs(high))  # by more than rounding
+        self.Q, self.d = Q, X.shape[1]
+        self.centre = low / 2 + high / 2
+        self.gain = varies / np.where(varies, half, 1)
+
+    def scaled(self, X: np.ndarray) -> np.ndarray:
+        return np.subtract(X.T, self.centre[:, None], order="C") * self.gain[:, None]
+
+
+def _legendre(times_u: Callable, one: np.ndarray, Q: int) -> list[np.ndarray]:
+    P = [one, times_u(one)]
+    for k in range(1, Q):
+        P.append((2 * k + 1) / (k + 1) * times_u(P[k]) - k / (k + 1) * P[k - 1])
+    return P[: Q + 1]
+
+
+class Legendre(_Scaled):
+    """Products of Legendre polynomials, on features scaled to [−1, 1]. The usual choice."""
+
+    def __init__(self, X: np.ndarray, Q: int) -> None:
+        super().__init__(X, Q)
+        self.sizes = [comb(q + self.d, q) for q in range(Q + 1)]
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        u, d = self.scaled(X), self.d
+        # A constant feature gets zero columns, and not copies of the other columns.
+        P = _legendre(lambda p: u * p, (self.gain > 0)[:, None] * np.ones_like(u), self.Q)
+        z = np.empty((self.sizes[-1], len(X)))
+        z[0], at = 1, 1
+        later = [[z[:1]] * d]  # later[q][j]: the terms of degree q in the features after x_j
+        for q in range(1, self.Q + 1):
+            ends = []
+            for j in range(d):
+                for k in range(q, 0 if j < d - 1 else q - 1, -1):
+                    rest = later[q - k][j]
+                    np.multiply(rest, P[k][j], out=z[at : at + len(rest)])
+                    at += len(rest)
+                ends.append(at)
+            later.append([z[end:at] for end in ends])
+        return z.T
+
+    def to_phi(self, w: np.ndarray) -> np.ndarray:
+        """The same polynomial as weights for `phi`, converting one feature at a time."""
+        w, Q = w.copy(), self.Q
+        for times, centre, gain in zip(_times(self.d, Q), self.centre, self.gain, strict=True):
+
+            def times_u(p: np.ndarray, centre: float = centre, gain: float = gain) -> np.ndarray:
+                return (np.r_[0, p[:-1]] - centre * p) * gain
+
+            M = np.array(_legendre(times_u, np.eye(Q + 1)[0], Q))  # P_k = Σ M[k, a]·x^a
+            M[1:] *= gain > 0
+            with_power = [np.setdiff1d(np.arange(len(w)), times)]
+            for _ in range(Q):
+                with_power.append(times[with_power[-1][with_power[-1] < len(times)]])
+            table = np.zeros((Q + 1, len(with_power[0])))
+            for row, terms in zip(table, with_power, strict=True):
+                row[: len(terms)] = w[terms]
+            for row, terms in zip(M.T @ table, with_power, strict=True):
+                w[terms] = row[: len(terms)]
+        return w
+
+
+class Arnoldi(_Scaled):
+    """Polynomials orthonormal on the data itself, for skewed or strongly correlated features.
+
+    Each degree is the previous one times every feature, less what lower degrees already span.
+    """
+
+    def __init__(self, X: np.ndarray, Q: int) -> None:
+        super().__init__(X, Q)
+        self.centre = np.median(X, axis=0)  # keeps the digits of the many when a few lie far out
+        self.first = len(X) ** -0.5
+        self.steps: list[tuple[np.ndarray, np.ndarray]] = []
+        self.sizes = [1]
+        u = self.scaled(X)
+        B = new = np.full((1, len(X)), self.first)
+        for q in range(1, Q + 1):
+            C = self._products(u, new)
+            H = C @ B.T
+            H += (C - H @ B) @ B.T  # twice, to remove the rounding of the first pass
+            rest = C - H @ B
+            U, s, _ = np.linalg.svd(rest, full_matrices=False)
+            real = int(np.sum(s > 1e-11 * np.linalg.norm(C)))
+            r = min(real, comb(q + self.d - 1, q), len(X) - len(B))
+            T = U[:, :r].T / s[:r, None]
+            new = T @ rest
+            B = np.vstack([B, new])
+            self.steps.append((H, T))
+            self.sizes.append(len(B))
+
+    @staticmethod
+    def _products(u: np.ndarray, new: np.ndarray) -> np.ndarray:
+        return (u[:, None] * new).reshape(-1, u.shape[1])
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        u = self.scaled(X)
+        B = new = np.full((1, len(X)), self.first)
+        for H, T in self.steps:
+            new = T @ (self._products(u, new) - H @ B)
+            B = np.vstack([B, new])
+        return B.T
+
+    def to_phi(self, w: np.ndarray) -> np.ndarray:
+        """The same polynomial as weights for `phi`: the same recurrence, on coefficients."""
+        times = _times(self.d, self.Q)
+        B = new = self.first * np.eye(1, comb(self.Q + self.d, self.d))
+        for H, T in self.steps:
+            C = -self.centre[:, None, None] * new
+            for j in range(self.d):
+                C[j][:, times[j]] += new[:, : times.shape[1]]
+            new = T @ ((self.gain[:, None, None] * C).reshape(-1, B.shape[1]) - H @ B)
+            B = np.vstack([B, new])
+        return w @ B
+
+
+Basis = Legendre | Arnoldi

@@ -1,0 +1,116 @@
+"""The linear learners. Z holds its own constant column, y is ±1, and a score of 0 predicts −1."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from course_utils.maths import arguments, solvers
+from course_utils.maths.arguments import Seed
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """What a learner returns: the weights, whether it reached its goal, and its number of steps."""
+
+    w: np.ndarray
+    converged: bool
+    updates: int
+
+
+def zero_one_error(Z: ArrayLike, y: ArrayLike, w: ArrayLike) -> float:
+    """The share of rows on which sign(wᵀz) differs from y."""
+    Z, y = arguments.sample(Z, y)
+    return solvers.mistakes(Z @ arguments.weights("w", w, Z.shape[1]), y) / len(y)
+
+
+def _in_order(Z: ArrayLike, y: ArrayLike, rng: Seed) -> tuple[np.ndarray, np.ndarray]:
+    Z, y = arguments.sample(Z, y)
+    order = slice(None) if rng is None else np.random.default_rng(rng).permutation(len(y))
+    return Z[order], y[order]
+
+
+def pla(Z: ArrayLike, y: ArrayLike, *, max_updates: int = 10_000, rng: Seed = None) -> Fit:
+    """The perceptron learning algorithm: from w = 0, add y·z for each row with y·wᵀz ≤ 0.
+
+    It goes round the rows in order, or in a shuffled order given `rng`. If mistakes remain after
+    `max_updates` it warns, and returns its last weights with `converged` false.
+    """
+    Z, y = _in_order(Z, y, rng)
+    steps = solvers.pla_steps(Z, y, np.zeros(Z.shape[1]))
+    fit = Fit(*solvers.last(steps, arguments.whole("max_updates", max_updates)))
+    if not fit.converged:
+        warnings.warn(
+            f"PLA stopped after {fit.updates:,} updates without converging: the data may not be "
+            "linearly separable. Try pocket, or raise max_updates.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return fit
+
+
+def pocket(
+    Z: ArrayLike,
+    y: ArrayLike,
+    *,
+    max_updates: int = 1000,
+    w0: ArrayLike | None = None,
+    rng: Seed = None,
+) -> Fit:
+    """PLA from `w0` (or 0), keeping the best weights seen. `converged` means E_in = 0."""
+    Z, y = _in_order(Z, y, rng)
+    w = np.zeros(Z.shape[1]) if w0 is None else arguments.weights("w0", w0, Z.shape[1]).copy()
+    return Fit(
+        *solvers.best(solvers.pla_steps(Z, y, w), y, arguments.whole("max_updates", max_updates))
+    )
+
+
+def least_squares(
+    Z: ArrayLike, y: ArrayLike, *, penalty: float = 0, penalize_intercept: bool = True
+) -> Fit:
+    """Minimise ‖Zw − y‖² + penalty·‖w‖². Of several minimisers, return the shortest."""
+    Z, y = arguments.sample(Z, y)
+    if arguments.non_negative("penalty", penalty):
+        return Fit(solvers.ridge(Z, y, penalty, penalize_intercept), True, 1)
+    U, T, _ = solvers.best_span(Z)
+    return Fit(T @ (U.T @ y), True, 1)
+
+
+def logistic(
+    Z: ArrayLike,
+    y: ArrayLike,
+    *,
+    penalty: float = 0,
+    penalize_intercept: bool = True,
+    max_updates: int = 200,
+) -> Fit:
+    """Minimise Σ ln(1 + e^{−y·wᵀz}) + penalty·‖w‖² by Newton's method.
+
+    On separable data with no penalty there is no minimum: the loss falls as w grows. The steps
+    then stop at a loss near 1e-10, so the weights are finite and make no mistake.
+    """
+    Z, y = arguments.sample(Z, y)
+    if arguments.non_negative("penalty", penalty):
+        T, p = solvers.penalised(Z, penalty, penalize_intercept)
+        A = Z @ T
+    else:
+        A, T, _ = solvers.best_span(Z)
+        p = np.zeros(A.shape[1])
+    v, converged, updates = solvers.newton(A, y, p, arguments.whole("max_updates", max_updates))
+    return Fit(T @ v, bool(converged), updates)
+
+
+def logistic_fixed_step(Z: ArrayLike, y: ArrayLike, *, step: float = 0.1, steps: int = 2000) -> Fit:
+    """Gradient descent on the mean logistic loss from w = 0. `converged` means ‖∇‖ < 1e-6."""
+    Z, y = arguments.sample(Z, y)
+    step, steps = arguments.non_negative("step", step), arguments.whole("steps", steps)
+
+    def gradient(w: np.ndarray) -> np.ndarray:
+        return -(y * expit(-y * (Z @ w))) @ Z / len(y)
+
+    w = np.zeros(Z.shape[1])
+    for _ in range(steps):
+        w = w - step * gradient(w)
+    return Fit(w, bool(np.linalg.norm(gradient(w)) < 1e-6), steps)

@@ -1,0 +1,118 @@
+"""Fit one polynomial of one degree with any of the four algorithms, accurately in any units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_utils.maths import arguments, limits, solvers
+from course_utils.maths.arguments import Seed
+from course_utils.maths.basis import Arnoldi, Basis, Legendre
+from course_utils.maths.transforms import n_terms
+
+ALGORITHMS = ("least_squares", "logistic", "pocket", "pla")
+TIE = 1e-12  # a classifier's score this small is a rounded 0
+WELL_CONDITIONED = 1e-8  # the least ratio of singular values at which Legendre is trusted
+BLOCK_BYTES = 16_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial:
+    basis: Basis
+    w: np.ndarray
+    converged: bool = True
+    updates: int = 1
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        """The scores, a block of rows at a time."""
+        rows = max(BLOCK_BYTES // (8 * self.basis.sizes[-1]), 64)
+        blocks = (self.basis(X[i : i + rows])[:, : len(self.w)] for i in range(0, len(X), rows))
+        return np.concatenate([Z @ self.w for Z in blocks])
+
+
+def error(s: np.ndarray, y: np.ndarray) -> float:
+    return solvers.mistakes(s - TIE, y) / len(y)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """An algorithm with its settings. The penalty is on the Legendre weights, bar the constant."""
+
+    algorithm: str = "least_squares"
+    penalty: float = 0
+    max_updates: int = 1000
+    rng: Seed = None
+    max_bytes: float = limits.MAX_BYTES
+
+    def __post_init__(self) -> None:
+        if self.algorithm not in ALGORITHMS:
+            raise ValueError(
+                f"algorithm must be one of {', '.join(ALGORITHMS)}, not {self.algorithm!r}"
+            )
+        if arguments.non_negative("penalty", self.penalty) and self.algorithm in ("pla", "pocket"):
+            raise ValueError(f"a penalty needs least_squares or logistic, not {self.algorithm}")
+        arguments.whole("max_updates", self.max_updates)
+
+    def loss(self, g: Polynomial, s: np.ndarray, y: np.ndarray) -> float:
+        """What the algorithm minimises, per row, for a polynomial g with scores s."""
+        cost = self.penalty * (g.w[1:] @ g.w[1:]) / len(y) if self.penalty else 0
+        if self.algorithm == "least_squares":
+            return float(np.mean((s - y) ** 2) + cost)
+        if self.algorithm == "logistic":
+            return float(np.mean(np.logaddexp(0, -y * s)) + cost)
+        return error(s, y)
+
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, Q: int, start: np.ndarray | None = None
+    ) -> Polynomial:
+        """`start` holds the scores of a lower degree, from which pocket may set out."""
+        N, d = X.shape
+        n = n_terms(d, Q)
+        what = f"a fit of degree {Q} on {N:,} rows of {d} features"
+        limits.fits(what, n, 4 * 8 * N * n, self.max_bytes)  # the matrix, and the SVD's copies
+        legendre = Legendre(X, Q)
+        if self.penalty:
+            return self._penalised(legendre, legendre(X), y)
+        span = solvers.span(legendre(X))
+        g = self._in_span(legendre, span, y, start)
+        # Binary or repeated columns leave a clean gap in the spectrum. Skew leaves a slope.
+        if np.any((span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))):
+            loss = self.loss(g, g(X), y)
+            if loss > 1e-9 * np.var(y):
+                arnoldi = Arnoldi(X, Q)
+                other = self._in_span(arnoldi, solvers.span(arnoldi(X)), y, start)
+                complete = arnoldi.sizes[-1] == n
+                if self.loss(other, other(X), y) < loss * (1 + 1e-6 if complete else 1 - 1e-6):
+                    return other
+        return g
+
+    def _penalised(self, basis: Basis, Z: np.ndarray, y: np.ndarray) -> Polynomial:
+        if self.algorithm == "least_squares":
+            return Polynomial(basis, solvers.ridge(Z, y, self.penalty, intercept=False))
+        T, p = solvers.penalised(Z, self.penalty, intercept=False)
+        v, converged, updates = solvers.newton(Z @ T, y, p, self.max_updates)
+        return Polynomial(basis, T @ v, bool(converged), updates)
+
+    def _in_span(
+        self, basis: Basis, span: solvers.Span, y: np.ndarray, start: np.ndarray | None
+    ) -> Polynomial:
+        U, T, _ = span
+        if self.algorithm == "least_squares":
+            return Polynomial(basis, T @ (U.T @ y))
+        zero = np.zeros(U.shape[1])
+        if self.algorithm == "logistic":
+            v, converged, updates = solvers.newton(U, y, zero, min(self.max_updates, 200))
+            return Polynomial(basis, T @ v, bool(converged), updates)
+        starts = [U.T @ s for s in (start, y) if s is not None]
+        if self.rng is not None:
+            order = np.random.default_rng(self.rng).permutation(len(y))
+            U, y = U[order], y[order]
+        # Orthogonal rows score 0 only up to rounding, which must not pass for being right.
+        if self.algorithm == "pla":
+            v, converged, updates = solvers.last(
+                solvers.pla_steps(U, y, zero, 1e-9), self.max_updates
+            )
+        else:
+            steps = solvers.pla_steps(U, y, min(starts, key=lambda v: error(U @ v, y)), 1e-9)
+            steps = (step._replace(scores=step.scores - TIE) for step in steps)
+            v, converged, updates = solvers.best(steps, y, self.max_updates)
+        return Polynomial(basis, T @ v, converged, updates)

@@ -1,0 +1,172 @@
+"""Choose the degree: climb Q = 0, 1, 2, … and validate each step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import StratifiedKFold, check_cv
+
+from course_utils.maths import arguments, limits, shared_qr
+from course_utils.maths.arguments import Seed
+from course_utils.maths.estimators import signs
+from course_utils.maths.polynomial import Learner, Polynomial, error
+from course_utils.maths.progress import progress
+from course_utils.maths.shared_qr import Split
+from course_utils.maths.transforms import n_terms
+
+MAX_DEGREE = 1000
+Rung = tuple[Polynomial, np.ndarray]  # the fit on all rows; its loss, E_in and each split's error
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    """Arrays indexed by Q from 0. `se` is the standard error of `e_val` over the folds, `loss`
+    is what the algorithm minimises, per row, and `note` says why the sweep ended early."""
+
+    terms: np.ndarray
+    e_in: np.ndarray
+    e_val: np.ndarray
+    se: np.ndarray
+    loss: np.ndarray
+    recommended: int
+    note: str
+    _fits: list[Polynomial] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        lines = ["  Q    terms    E_in   E_val ±  s.e."]
+        for Q, n in enumerate(self.terms):
+            validated = f"   {self.e_val[Q]:.3f} ± {self.se[Q]:.3f}".replace("nan", "    -")
+            mark = "  <- recommended" * (self.recommended == Q)
+            lines.append(f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}{validated}{mark}")
+        return "\n".join([*lines, self.note]).rstrip()
+
+
+def smaller_class(y: np.ndarray) -> int:
+    """The rows in the smaller class, which is the most stratified folds that y allows."""
+    return int(min(np.sum(y > 0), np.sum(y < 0)))
+
+
+def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
+    if cv is None:
+        return []
+    if np.isscalar(cv):
+        k, fewest = arguments.whole("cv", cv, 2), smaller_class(y)
+        if fewest < k:
+            raise ValueError(f"{k} folds need {k} rows of each class, but one class has {fewest}")
+        seed = rng if isinstance(rng, Integral) else np.random.default_rng(rng).integers(2**32)
+        cv = StratifiedKFold(k, shuffle=True, random_state=seed)  # files come sorted by class
+    rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
+    splits = [(rows[train], rows[test]) for train, test in check_cv(cv).split(X, y)]
+    if not splits or not all(len(train) and len(test) for train, test in splits):
+        raise ValueError(
+            "cv gave no splits, or one with no rows; a generator can be used only once"
+        )
+    return splits
+
+
+def chain(
+    learner: Learner, X: np.ndarray, y: np.ndarray, first: int = 0
+) -> Iterator[tuple[Polynomial, float, float]]:
+    """The fit, its loss and its E_in for Q = first, first + 1, …
+
+    H_{Q−1} ⊂ H_Q, so where a fit comes out worse than the one before, the one before stays.
+    """
+    scores, least = None, np.inf
+    for Q in count(first):
+        g = learner.fit(X, y, Q, scores)
+        s = g(X)
+        if (loss := learner.loss(g, s, y)) <= least + 1e-12:
+            best, scores, least = g, s, min(loss, least)
+        assert scores is not None
+        yield best, least, error(scores, y)
+
+
+def _shortcut_degree(d: int, Q: int, rows: int, folds: int, max_bytes: float) -> int:
+    """The largest degree with no more terms than rows, whose R factors fit in memory."""
+    while Q and ((n := n_terms(d, Q)) > rows or 8 * (4 * folds + 8) * n * n > max_bytes):
+        Q -= 1
+    return Q
+
+
+def _rungs(
+    learner: Learner, X: np.ndarray, y: np.ndarray, max_degree: int, splits: list[Split]
+) -> Iterator[Rung]:
+    first = 0
+    if learner.algorithm == "least_squares" and not learner.penalty:
+        rows = min([len(y), *(len(train) for train, _ in splits)])
+        Q = _shortcut_degree(X.shape[1], max_degree, rows, len(splits), learner.max_bytes)
+        with progress(2 * len(y), "rows") as bar:
+            basis, W, table = shared_qr.all_degrees(X, y, Q, splits, bar.update)
+        yield from ((Polynomial(basis, w), row) for w, row in zip(W.T, table, strict=True))
+        first = len(table)
+    if first > max_degree:
+        return
+    whole = chain(learner, X, y, first)
+    folds = [(chain(learner, X[train], y[train], first), test) for train, test in splits]
+    with progress((max_degree + 1 - first) * (1 + len(folds)), "fits") as bar:
+        for _ in range(first, max_degree + 1):
+            g, *row = next(whole)
+            bar.update()
+            for fits, test in folds:
+                row.append(error(next(fits)[0](X[test]), y[test]))
+                bar.update()
+            yield g, np.array(row)
+
+
+def sweep(
+    X: ArrayLike,
+    y: ArrayLike,
+    max_degree: int,
+    *,
+    algorithm: str = "least_squares",
+    cv: Any = 5,
+    penalty: float = 0,
+    target: float | None = None,
+    max_updates: int = 1000,
+    rng: Seed = 0,
+    max_bytes: float = limits.MAX_BYTES,
+) -> Sweep:
+    """Fit every degree from 0 to `max_degree`, and recommend one. y has any two labels.
+
+    `cv` is a number of stratified folds, shuffled by `rng`, or scikit-learn splits, or None for no
+    validation. The recommendation is the smallest Q within one standard error of the best.
+    Given a `target`, the sweep is a ladder: it stops at, and recommends, the first Q with
+    E_in ≤ target. It also stops, with a `note`, before a degree that needs more than `max_bytes`.
+    """
+    X, max_degree = arguments.matrix("X", X), arguments.whole("max_degree", max_degree)
+    if max_degree > MAX_DEGREE:
+        raise ValueError(f"max_degree is {max_degree:,}, over the limit of {MAX_DEGREE:,}")
+    y = arguments.one_per_row(y, len(X))
+    if (y != y).any():
+        raise ValueError("y holds NaN: drop the rows that have no label")
+    y = signs(y)[1]
+    goal = -1.0 if target is None else arguments.non_negative("target", target)
+    learner = Learner(algorithm, penalty, max_updates, None, max_bytes)
+    fits, rows, note = [], [], ""
+    try:
+        for g, row in _rungs(learner, X, y, max_degree, _splits(X, y, cv, rng)):
+            fits.append(g)
+            rows.append(row)
+            if row[1] <= goal:
+                break
+    except limits.TooLarge as why:
+        if not rows:
+            raise
+        note = f"Stopped at Q = {len(rows) - 1}: {why}."
+
+    loss, e_in, *folds = np.transpose(rows)
+    e_val = np.mean(folds, axis=0) if folds else np.full(len(rows), np.nan)
+    se = np.std(folds, axis=0, ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else 0 * e_val
+    Q = len(rows) - 1
+    if e_in[-1] <= goal:
+        note = f"Stopped at Q = {Q}: E_in has reached the target, {goal:g}."
+    else:
+        note += f" No degree reached the target E_in, {goal:g}." * (target is not None)
+        if folds:
+            Q = int(np.argmax(e_val <= e_val.min() + se[e_val.argmin()] + 1e-12))
+    terms = np.array([n_terms(X.shape[1], q) for q in range(len(rows))])
+    return Sweep(terms, e_in, e_val, se, np.minimum.accumulate(loss), Q, note.strip(), fits)

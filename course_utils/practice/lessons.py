@@ -1,0 +1,20 @@
+"""Every lesson's practice: each lesson_NN.py here has `EXERCISES` and `quiz`."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from course_utils.practice.judges import Exercise
+from course_utils.practice.multiple_choice import Question
+
+_LESSONS = {
+    int(path.stem.removeprefix("lesson_")): import_module(f"{__package__}.{path.stem}")
+    for path in sorted(Path(__file__).parent.glob("lesson_*.py"))
+}
+EXERCISES: dict[str, Callable[[], Exercise]] = {
+    name: exercise for lesson in _LESSONS.values() for name, exercise in lesson.EXERCISES.items()
+}
+
+
+def questions() -> dict[int, list[Question]]:
+    return {number: lesson.quiz() for number, lesson in _LESSONS.items()}

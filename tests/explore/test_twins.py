@@ -1,0 +1,55 @@
+"""Whatever exists in both Python and JavaScript gives the same answers."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from course_utils import classify_conic, explore, settings
+from course_utils.explore.explorer import Canvas
+from course_utils.explore.lines import CONICS, TARGETS
+from course_utils.explore.playback import current_scene
+from course_utils.maths.conics import formula, words
+
+
+@pytest.fixture(scope="module")
+def js(browser):
+    page = browser.new_page()
+    expose = "\nObject.assign(window, {classify, describe, formula, currentScene});"
+    page.add_script_tag(content=str(Canvas._esm) + expose, type="module")
+    page.wait_for_function("Boolean(window.classify)")
+    return page.evaluate
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_conics(js, language, monkeypatch):
+    monkeypatch.setattr(settings.current, "language", language)
+    rng = np.random.default_rng(0)
+    small = np.array(list(product([-1, 0, 1, 2], repeat=6)))  # most degenerate cases
+    cases = np.r_[small, small * 0.35, rng.integers(-60, 61, (3000, 6)) / 20].round(10).tolist()
+    script = "([ws, say]) => ws.map(w => [describe(classify(w), say), formula(w)])"
+    assert js(script, [cases, words()]) == [[str(classify_conic(w)), formula(w)] for w in cases]
+
+
+def same(a, b):
+    if isinstance(a, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    if isinstance(a, list):
+        return len(a) == len(b) and all(map(same, a, b))
+    return a == b or (not isinstance(a, str) and abs(a - b) < 1e-9)
+
+
+@pytest.mark.parametrize(
+    "make", [explore.line, explore.weights, lambda: explore.weights(6), explore.match]
+)
+def test_weights_scenes(js, make):
+    data, rng = make()._data, np.random.default_rng(0)
+    for w in [*CONICS, TARGETS[0], -np.array(TARGETS[0]), *rng.integers(-60, 61, (8, 6)) / 20]:
+        values = {f"w{i}": float(weight) for i, weight in enumerate(w)}
+        assert same(js("a => currentScene(...a)", [data, values]), current_scene(data, values))
+
+
+def test_the_turned_paraboloid(js):
+    data = explore.paraboloid()._data
+    values = {"height": 1.15, "turn": -130, "tilt": 40}
+    assert same(js("a => currentScene(...a)", [data, values]), current_scene(data, values))

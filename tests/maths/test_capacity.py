@@ -1,0 +1,88 @@
+import subprocess
+import sys
+from itertools import combinations
+from math import comb
+
+import mpmath
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from course_utils import (
+    count_dichotomies,
+    datasets,
+    is_separable,
+    min_error,
+    phi,
+    vc_bound,
+    zero_one_error,
+)
+from course_utils.maths import capacity
+
+
+@pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_covers_count(N, Q, unit):
+    Z = phi(unit * (datasets.circle(N, rng=N)[0] + 3), Q)
+    assert count_dichotomies(Z) == 2 * sum(comb(N - 1, k) for k in range(Z.shape[1]))
+
+
+def test_points_not_in_general_position():
+    t = np.arange(6.0)
+    assert count_dichotomies(phi(np.c_[np.cos(t), np.sin(t)], 2)) == 62
+    assert count_dichotomies(phi(np.c_[t, 0.1 * t][:5], 2)) == 22
+    assert count_dichotomies(phi([[0, 0], [0, 0], [1, 1]], 2)) == 4
+    assert not is_separable([[0.0], [1.0]], [1, 1])
+
+
+def test_a_narrow_gap_is_still_a_gap():
+    assert is_separable(phi([[0], [1], [1 + 1e-7], [2]], 1), [-1, -1, 1, 1])
+
+
+def test_too_many_points_are_refused():
+    with pytest.raises(ValueError, match="limit"):
+        count_dichotomies(phi(datasets.circle(100, rng=0)[0], 2))
+
+
+def fewest_by_brute_force(Z, y):
+    for k in range(len(y)):
+        for kept in map(list, combinations(range(len(y)), len(y) - k)):
+            rows = y[kept, None] * Z[kept]
+            if linprog(0 * Z[0], -rows, -np.ones(len(kept)), bounds=(None, None)).success:
+                return k
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_min_error_against_brute_force(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 3, (10, 2)) if seed % 2 else rng.normal(size=(10, 2))  # a grid has ties
+    Z, y = phi(X, 1 + seed % 3 // 2), rng.choice([-1, 1], 10)
+    fewest = fewest_by_brute_force(Z, y)
+    for trials in (capacity.MAX_TRIALS, 0):
+        monkeypatch.setattr(capacity, "MAX_TRIALS", trials)
+        fit = min_error(Z, y)
+        assert fit.converged and zero_one_error(Z, y, fit.w) == fewest / 10
+
+
+@pytest.mark.parametrize("Q", [1, 3])
+def test_min_error_is_honest_when_time_runs_out(Q):
+    X, y = datasets.circle(200, noise=0.2, rng=0)
+    Z, w0 = phi(X, Q), np.r_[0.6, 0, 0, -1, 0, -1, 0, 0, 0, 0][: comb(Q + 2, 2)]
+    fit = min_error(Z, y, time_limit=0, w0=w0)
+    assert not fit.converged and zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0)
+
+
+def test_the_solver_is_silent():
+    code = """from course_utils import *
+for seed in range(6):
+    X, y = datasets.circle(40, noise=0.2, rng=seed)
+    min_error(phi(X, 2 + seed % 2), y, time_limit=1)"""
+    code = code.replace("*", "datasets, min_error, phi")
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert run.stdout + run.stderr == b""
+
+
+@pytest.mark.parametrize(("N", "d"), [(100, 1), (10_000, 50), (100, 5151)])
+def test_vc_bound(N, d):
+    exact = mpmath.sqrt(8 * mpmath.log(4 * (mpmath.mpf(2 * N) ** d + 1) / 0.05) / N)
+    assert vc_bound(N, d) == pytest.approx(float(exact))
