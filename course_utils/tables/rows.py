@@ -14,11 +14,20 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from course_utils.maths.limits import TooLarge, size
+from course_utils.settings import tr
 from course_utils.tables.numbers import is_number
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
 Row = tuple[int, list[str]]  # the line number, and the cells
+
+
+def as_text(data: bytes) -> str:
+    """The text in a user's bytes, in whichever of ENCODINGS fits best, less any byte-order mark."""
+    decoded = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if decoded is None or "\0" in str(decoded):
+        raise ValueError(tr("this is not text", "这不是文本"))
+    return str(decoded)
 
 
 def clean(cell: object) -> str:
@@ -62,9 +71,10 @@ def _separator(text: str) -> str:
 
 
 def _text_rows(path: Path) -> list[Row]:
-    decoded = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise ValueError("this is not a text table or an .xlsx workbook; save it as CSV")
+    try:
+        text = as_text(path.read_bytes())
+    except ValueError:
+        raise ValueError("this is not a text table or an .xlsx workbook; save it as CSV") from None
     try:
         separator = _separator(text)
         rows = list(_split(text, separator, strict=True))
