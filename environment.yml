@@ -8,15 +8,20 @@ dependencies:
   - python=3.12
   - anywidget>=0.9.21
   - charset-normalizer>=3.3
+  - contourpy>=1.2
+  - ipython>=7.34
   - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
   - numpy>=2.0
   - openpyxl>=3.1
+  - packaging>=23
   - pandas>=2.2
+  - pillow>=10
   - scikit-learn>=1.6
   - scipy>=1.15
   - tqdm>=4.66
+  - traitlets>=5.7
   - typer>=0.15
   - pip
   - pip:
