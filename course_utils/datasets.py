@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from course_utils.paths import ROOT
+from course_utils.settings import tr
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,9 +28,19 @@ MAX_POINTS = 50_000_000
 
 def _check(N: int, noise: float) -> None:
     if not isinstance(N, Integral) or not 1 <= N <= MAX_POINTS:
-        raise ValueError(f"N must be a whole number from 1 to {MAX_POINTS:,}, not {N!r}")
+        raise ValueError(
+            tr(
+                f"N must be a whole number from 1 to {MAX_POINTS:,}, not {N!r}",
+                f"N 必须是 1 到 {MAX_POINTS:,} 之间的整数，而不是 {N!r}",
+            )
+        )
     if not 0 <= noise <= 1:
-        raise ValueError(f"noise is the chance of a flipped label, from 0 to 1, not {noise!r}")
+        raise ValueError(
+            tr(
+                f"noise is the chance of a flipped label, from 0 to 1, not {noise!r}",
+                f"noise 是标签被翻转的概率，必须在 0 到 1 之间，而不是 {noise!r}",
+            )
+        )
 
 
 def _flip(y: np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
@@ -98,7 +109,13 @@ def path(name: str) -> Path:
     """The CSV file of a bundled table: "iris" or "penguins"."""
     files = {file.stem: file for file in sorted((ROOT / "data").glob("*.csv"))}
     if name not in files:
-        raise ValueError(f"no bundled table is called {name!r}; there are {', '.join(files)}")
+        names = ", ".join(files)
+        raise ValueError(
+            tr(
+                f"no bundled table is called {name!r}; there are {names}",
+                f"没有名为 {name!r} 的内置表格；可选的有 {names}",
+            )
+        )
     return files[name]
 
 

@@ -17,7 +17,12 @@ current = Settings()
 
 def check_language(language: str) -> str:
     if language not in LANGUAGES:
-        raise ValueError(f"the language must be 'en' or 'zh', not {language!r}")
+        raise ValueError(
+            tr(
+                f"the language must be 'en' or 'zh', not {language!r}",
+                f"语言必须是 'en' 或 'zh'，而不是 {language!r}",
+            )
+        )
     return language
 
 

@@ -29,7 +29,8 @@ def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
     n = n_terms(2, Q)
     w = np.pad(g.basis.to_phi(g.w)[:n], (0, 6 - n))
     Z = phi(X, 2)
-    w[np.abs(Z * w).max(axis=0) < 1e-13 * np.abs(Z * w).max()] = 0  # what rounding left of 0
+    reach = np.abs(Z * w).max(axis=0)  # the most that each term adds to a score
+    w[reach < 1e-13 * reach.max()] = 0  # what rounding left of 0
     # Far from the origin the terms nearly cancel, so print as many digits as the boundary needs.
     for digits in range(4, 18):
         rounded = np.array([float(f"{weight:.{digits}g}") for weight in w])
@@ -71,7 +72,8 @@ def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm:
     folds = min(FOLDS, smaller_class(y))
     top = default_degree(*X.shape) if max_degree is None else max_degree
     result = sweep(X, y, top, algorithm=algorithm, cv=folds)
-    Q, majority = result.recommended, 1 if y.mean() > 0 else -1
+    Q = result.recommended
+    majority = 1 if y.mean() > 0 else -1
     notes = list(table.notes)
     if test:
         notes += [f"Test file: {note}" for note in test.notes]

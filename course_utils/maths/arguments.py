@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_utils.settings import tr
+
 Seed = int | np.random.Generator | None
 
 
@@ -13,30 +15,58 @@ def finite(name: str, values: ArrayLike) -> np.ndarray:
     try:
         array = np.asarray(values)
         if array.dtype.kind == "c":
-            raise TypeError("it is complex")
+            raise TypeError(tr("it is complex", "其中含有复数"))
         array = array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be an array of real numbers: {error}") from None
+        raise ValueError(
+            tr(
+                f"{name} must be an array of real numbers: {error}",
+                f"{name} 必须是实数数组：{error}",
+            )
+        ) from None
     if not np.isfinite(array).all():
         at = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
-        raise ValueError(f"{name} holds NaN or infinity, first at {name}{at}")
+        raise ValueError(
+            tr(
+                f"{name} holds NaN or infinity, first at {name}{at}",
+                f"{name} 含有 NaN（缺失值）或无穷大，第一处在 {name}{at}",
+            )
+        )
     return array
 
 
 def matrix(name: str, values: ArrayLike) -> np.ndarray:
     array = finite(name, values)
     if array.ndim != 2:
-        tip = f"; use {name}[:, None] for one column, [{name}] for one row" * (array.ndim == 1)
-        raise ValueError(f"{name} must be 2-D, one row a point, not of shape {array.shape}{tip}")
+        problem = tr(
+            f"{name} must be 2-D, one row a point, not of shape {array.shape}",
+            f"{name} 必须是二维数组，每行一个点，但它的形状是 {array.shape}",
+        )
+        if array.ndim == 1:
+            problem += tr(
+                f"; use {name}[:, None] for one column, [{name}] for one row",
+                f"；只有一列时请写 {name}[:, None]，只有一行时请写 [{name}]",
+            )
+        raise ValueError(problem)
     if not array.size:
-        raise ValueError(f"{name} is empty: its shape is {array.shape}")
+        raise ValueError(
+            tr(
+                f"{name} is empty: its shape is {array.shape}",
+                f"{name} 是空的：它的形状是 {array.shape}",
+            )
+        )
     return array
 
 
 def one_per_row(y: ArrayLike, N: int) -> np.ndarray:
     y = np.asarray(y)
     if y.shape != (N,):
-        raise ValueError(f"y must have shape ({N},), one label a row, not {y.shape}")
+        raise ValueError(
+            tr(
+                f"y must have shape ({N},), one label a row, not {y.shape}",
+                f"y 的形状必须是 ({N},)，每行一个标签，而不是 {y.shape}",
+            )
+        )
     return y
 
 
@@ -45,29 +75,52 @@ def sample(Z: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     y = one_per_row(y, len(Z))
     if y.dtype.kind not in "iufO" or not ((y == 1) | (y == -1)).all():
         found = list(dict.fromkeys(y.tolist()))[:4]
-        tip = "; for 0/1 labels use 2 * y - 1" * (set(found) <= {0, 1})
-        raise ValueError(f"the labels y must be +1 or -1, but they include {found}{tip}")
+        problem = tr(
+            f"the labels y must be +1 or -1, but they include {found}",
+            f"标签 y 只能是 +1 或 -1，但其中有 {found}",
+        )
+        if set(found) <= {0, 1}:
+            problem += tr("; for 0/1 labels use 2 * y - 1", "；0/1 标签请改用 2 * y - 1")
+        raise ValueError(problem)
     return Z, y.astype(float)
 
 
 def weights(name: str, w: ArrayLike, n: int) -> np.ndarray:
     w = finite(name, w)
     if w.shape != (n,):
-        raise ValueError(f"{name} must have shape ({n},), one weight a column of Z, not {w.shape}")
+        raise ValueError(
+            tr(
+                f"{name} must have shape ({n},), one weight a column of Z, not {w.shape}",
+                f"{name} 的形状必须是 ({n},)，Z 的每列对应一个权重，而不是 {w.shape}",
+            )
+        )
     return w
 
 
 def whole(name: str, value: Any, least: int = 0) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
-        raise ValueError(f"{name} must be a whole number (an integer), not {value!r}")
-    if value < least:
         raise ValueError(
-            f"{name} must be {f'at least {least}' if least else 'non-negative'}, not {value}"
+            tr(
+                f"{name} must be a whole number (an integer), not {value!r}",
+                f"{name} 必须是整数，而不是 {value!r}",
+            )
+        )
+    if value < least:
+        bound = tr("non-negative", "不能是负数")
+        if least:
+            bound = tr(f"at least {least}", f"不能小于 {least}")
+        raise ValueError(
+            tr(f"{name} must be {bound}, not {value}", f"{name} {bound}，但它是 {value}")
         )
     return int(value)  # type: ignore[call-overload]
 
 
 def non_negative(name: str, value: Any) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-        raise ValueError(f"{name} must be a finite, non-negative number, not {value!r}")
+        raise ValueError(
+            tr(
+                f"{name} must be a finite, non-negative number, not {value!r}",
+                f"{name} 必须是有限的非负数，而不是 {value!r}",
+            )
+        )
     return float(value)

@@ -16,7 +16,11 @@ def _times(d: int, Q: int) -> np.ndarray:
     """Row j sends each monomial of degree below Q to the position of x_j times that monomial."""
     position = {monomial: i for i, monomial in enumerate(monomials(d, Q))}
     lower = [monomial for monomial in position if len(monomial) < Q]
-    return np.array([[position[tuple(sorted((*m, j)))] for m in lower] for j in range(d)], int)
+
+    def product(monomial: tuple[int, ...], j: int) -> int:
+        return position[tuple(sorted((*monomial, j)))]
+
+    return np.array([[product(monomial, j) for monomial in lower] for j in range(d)], int)
 
 
 class _Scaled:
@@ -26,7 +30,7 @@ class _Scaled:
         varies = half > 4 * np.spacing(np.abs(high))  # by more than rounding
         self.Q, self.d = Q, X.shape[1]
         self.centre = low / 2 + high / 2
-        self.gain = varies / np.where(varies, half, 1)
+        self.gain = np.divide(1, half, out=np.zeros(self.d), where=varies)
 
     def scaled(self, X: np.ndarray) -> np.ndarray:
         return np.subtract(X.T, self.centre[:, None], order="C") * self.gain[:, None]
@@ -49,14 +53,17 @@ class Legendre(_Scaled):
     def __call__(self, X: np.ndarray) -> np.ndarray:
         u, d = self.scaled(X), self.d
         # A constant feature gets zero columns, and not copies of the other columns.
-        P = _legendre(lambda p: u * p, (self.gain > 0)[:, None] * np.ones_like(u), self.Q)
+        one = np.ones_like(u)
+        one[self.gain == 0] = 0
+        P = _legendre(lambda p: u * p, one, self.Q)
         z = np.empty((self.sizes[-1], len(X)))
         z[0], at = 1, 1
         later = [[z[:1]] * d]  # later[q][j]: the terms of degree q in the features after x_j
         for q in range(1, self.Q + 1):
             ends = []
             for j in range(d):
-                for k in range(q, 0 if j < d - 1 else q - 1, -1):
+                lowest = q if j == d - 1 else 1  # the last feature must take all of the degree
+                for k in range(q, lowest - 1, -1):
                     rest = later[q - k][j]
                     np.multiply(rest, P[k][j], out=z[at : at + len(rest)])
                     at += len(rest)
@@ -73,10 +80,13 @@ class Legendre(_Scaled):
                 return (np.r_[0, p[:-1]] - centre * p) * gain
 
             M = np.array(_legendre(times_u, np.eye(Q + 1)[0], Q))  # P_k = Σ M[k, a]·x^a
-            M[1:] *= gain > 0
+            if gain == 0:
+                M[1:] = 0
+            # with_power[a]: the positions of the terms in which this feature has the power a
             with_power = [np.setdiff1d(np.arange(len(w)), times)]
             for _ in range(Q):
-                with_power.append(times[with_power[-1][with_power[-1] < len(times)]])
+                terms = with_power[-1]
+                with_power.append(times[terms[terms < len(times)]])
             table = np.zeros((Q + 1, len(with_power[0])))
             for row, terms in zip(table, with_power, strict=True):
                 row[: len(terms)] = w[terms]

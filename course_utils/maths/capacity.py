@@ -11,6 +11,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from course_utils.maths import arguments, limits, solvers
 from course_utils.maths.learners import Fit
+from course_utils.settings import tr
 
 TOUCHING = 1e-9  # a unit row this close to a hyperplane lies on it
 MIP_MARGIN = 2e-5  # safely above what HiGHS's integer tolerance of 1e-6 can hide
@@ -33,7 +34,9 @@ def _widest(rows: np.ndarray) -> np.ndarray | None:
     # HiGHS's tolerances are absolute, so a large box and cost resolve narrower margins.
     found = milp([0] * r + [-1e3], constraints=above, bounds=Bounds(-1e3, 1e3))
     if found.x is None:
-        raise ArithmeticError(f"the linear program failed: {found.message}")
+        raise ArithmeticError(
+            tr(f"the linear program failed: {found.message}", f"线性规划求解失败：{found.message}")
+        )
     v = found.x[:r] / 1e3
     return v if (rows @ v).min() > TOUCHING else None
 
@@ -57,10 +60,15 @@ def count_dichotomies(Z: ArrayLike) -> int:
         return 0
     if r == N:
         return 2**N
-    if (most := 2 * sum(comb(N - 1, k) for k in range(r))) > MAX_DICHOTOMIES:
+    most = 2 * sum(comb(N - 1, k) for k in range(r))  # Cover's count
+    if most > MAX_DICHOTOMIES:
         raise limits.TooLarge(
-            f"{N} points in {r} dimensions can have {limits.count(most)} dichotomies, over the "
-            f"limit of {MAX_DICHOTOMIES:,}; use fewer points"
+            tr(
+                f"{N} points in {r} dimensions can have {limits.count(most)} dichotomies, over the "
+                f"limit of {MAX_DICHOTOMIES:,}; use fewer points",
+                f"{r} 维空间中的 {N} 个点最多可有 {limits.count(most)} 种标法，"
+                f"超过了上限 {MAX_DICHOTOMIES:,}；请减少点数",
+            )
         )
     # Add one point at a time: only a separable labelling can grow into a separable one.
     found = [([1], A[0])]
@@ -69,7 +77,8 @@ def count_dichotomies(Z: ArrayLike) -> int:
         for labels, v in found:
             for y in ([*labels, 1], [*labels, -1]):
                 holds = y[-1] * (A[n] @ v) > 1e3 * TOUCHING
-                if (u := v if holds else _widest(np.c_[y] * A[: n + 1])) is not None:
+                u = v if holds else _widest(np.c_[y] * A[: n + 1])
+                if u is not None:
                     grown.append((y, u))
         found = grown
     return 2 * len(found)  # −w gives the labellings that start with −1
@@ -79,7 +88,12 @@ def vc_bound(N: int, d_vc: int, delta: float = 0.05) -> float:
     """Ω = √(8/N · ln(4((2N)^d_vc + 1)/δ)): with probability 1 − δ, E_out ≤ E_in + Ω."""
     N, d_vc = arguments.whole("N", N, 1), arguments.whole("d_vc", d_vc)
     if not 0 < delta < 1:
-        raise ValueError(f"delta is a probability between 0 and 1, not {delta!r}")
+        raise ValueError(
+            tr(
+                f"delta is a probability between 0 and 1, not {delta!r}",
+                f"delta 是概率，必须在 0 和 1 之间，而不是 {delta!r}",
+            )
+        )
     return sqrt(8 / N * (log(4 / delta) + np.logaddexp(d_vc * log(2 * N), 0)))
 
 
@@ -143,7 +157,9 @@ def _by_program(
         return None, most + 1, found.status == 2  # infeasible: nothing has so few mistakes
     kept = found.x[r:] < 0.5
     w = separator(Z[kept], y[kept])
-    return T @ found.x[:r] if w is None else w, round(found.fun), found.status == 0
+    if w is None:
+        w = T @ found.x[:r]
+    return w, round(found.fun), found.status == 0
 
 
 def min_error(
@@ -163,7 +179,8 @@ def min_error(
 
     U, T, _ = solvers.scaled_span(Z)
     N, r = U.shape
-    v = solvers.best(solvers.pla_steps(U, y, U.T @ y), y, min(500, 10**7 // Z.size))[0]
+    from_least_squares = solvers.pla_steps(U, y, U.T @ y)
+    v, _, _ = solvers.best(from_least_squares, y, max_updates=min(500, 10**7 // Z.size))
     starts = [T @ v, np.zeros(Z.shape[1])]
     if w0 is not None:
         starts.insert(0, arguments.weights("w0", w0, Z.shape[1]))
@@ -174,8 +191,10 @@ def min_error(
         return Fit(min(w, perfect, key=errors), not errors(perfect), 1)
     if comb(N, r - 1) * (N + r**3) <= MAX_TRIALS:
         tried, floor = _by_trial(Z, y, deadline)
-        if errors(w := min(w, tried, key=errors)) <= floor:
+        w = min(w, tried, key=errors)
+        if errors(w) <= floor:
             return Fit(w, True, 1)
     found, fewest, proven = _by_program(Z, y, errors(w) - 1, deadline)
-    w = w if found is None else min(w, found, key=errors)
+    if found is not None:
+        w = min(w, found, key=errors)
     return Fit(w, bool(proven and errors(w) <= fewest), 1)

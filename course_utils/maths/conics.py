@@ -75,7 +75,8 @@ def words() -> dict[str, str]:
 
 
 def _number(x: float, digits: int = 3) -> str:
-    x *= 1 + 1e-9 * (digits == 3)  # so that a tie rounds up, here and in the browser
+    if digits == 3:
+        x *= 1 + 1e-9  # so that a tie rounds up, here and in the browser
     return f"{x + 0.0:.{digits}g}".replace("-", "−")
 
 
@@ -88,20 +89,37 @@ def six(w: ArrayLike) -> np.ndarray:
     w = arguments.finite("w", w)
     if w.shape not in [(3,), (6,)]:
         raise ValueError(
-            f"w must hold 3 weights, for (1, x₁², x₂²), or 6, for Φ₂; its shape is {w.shape}"
+            tr(
+                f"w must hold 3 weights, for (1, x₁², x₂²), or 6, for Φ₂; its shape is {w.shape}",
+                f"w 必须含 3 个权重（对应 1, x₁², x₂²）或 6 个（对应 Φ₂）；它的形状是 {w.shape}",
+            )
         )
     return w if len(w) == 6 else np.array([w[0], 0, 0, w[1], 0, w[2]])
+
+
+def _term(coefficient: float, name: str, digits: int) -> str:
+    number = _number(coefficient, digits)
+    if not name:
+        return number
+    if number == "1":
+        return name
+    if "e" in number:  # 1e−05 x₁ needs its space
+        return f"{number} {name}"
+    return number + name
 
 
 def formula(w: ArrayLike, digits: int = 3) -> str:
     """The score as text, such as "0.6 − x₁² − 2x₂²"."""
     text = ""
     for weight, name in zip(six(w), ["", *term_names(2, 2)[1:]], strict=True):
-        if weight:
-            size = _number(abs(weight), digits)
-            size = "" if size == "1" and name else size + " " * ("e" in size and bool(name))
-            text += f" {'+' if weight > 0 else '−'} {size}{name}"
-    return ("−" * text.startswith(" −") + text[3:]) or "0"
+        if weight > 0:
+            sign = " + " if text else ""
+        elif weight < 0:
+            sign = " − " if text else "−"
+        else:
+            continue
+        text += sign + _term(abs(weight), name, digits)
+    return text or "0"
 
 
 def _sum(*terms: Fraction) -> Fraction:
@@ -109,8 +127,9 @@ def _sum(*terms: Fraction) -> Fraction:
     return total if abs(total) > ROUNDING * sum(map(abs, terms)) else Fraction()
 
 
-def _direction(x: float, y: float) -> float:
-    return round(degrees(atan2(y, x)), 12) % 180
+def _half_turn(angle: float) -> float:
+    """The same direction in [0°, 180°), rounded so that 179.999…° is 0°."""
+    return round(angle, 12) % 180
 
 
 def classify_conic(w: ArrayLike) -> Conic:
@@ -123,12 +142,11 @@ def classify_conic(w: ArrayLike) -> Conic:
     if not any(exact):
         return Conic("plane", "nowhere")
     top = max(map(abs, exact[3:])) or max(map(abs, exact))
-    f, d, e, a, b, c = (
-        weight / top for weight in exact
-    )  # a x₁² + b x₁x₂ + c x₂² + d x₁ + e x₂ + f
+    # The score is a x₁² + b x₁x₂ + c x₂² + d x₁ + e x₂ + f.
+    f, d, e, a, b, c = (weight / top for weight in exact)
     if not (a or b or c):
         if d or e:
-            return Conic("line", "one side", angle=_direction(float(-e), float(d)))
+            return Conic("line", "one side", angle=_half_turn(degrees(atan2(d, -e))))
         return Conic("empty", "everywhere" if f > 0 else "nowhere")
 
     delta = _sum(4 * a * c, -b * b)
@@ -136,7 +154,7 @@ def classify_conic(w: ArrayLike) -> Conic:
     up = a + c > 0  # unless delta < 0, the score is then positive far away
     side, all_or_none = ("outside", "everywhere") if up else ("inside", "nowhere")
     steep = degrees(atan2(b, a - c)) / 2  # the direction in which the score curves up most
-    flat = round(steep + 90 * up, 12) % 180
+    flat = _half_turn(steep + 90 if up else steep)
     if not delta:
         if _sum(2 * a * e, -b * d) or _sum(2 * c * d, -b * e):
             return Conic("parabola", side, angle=flat)
@@ -149,11 +167,10 @@ def classify_conic(w: ArrayLike) -> Conic:
 
     centre = float(_sum(b * e, -2 * c * d) / delta), float(_sum(b * d, -2 * a * e) / delta)
     height = det / delta  # the score at the centre
+    if not height and delta > 0:
+        return Conic("point", all_or_none, centre)
     if not height:
-        kind, where = (
-            ("point", all_or_none) if delta > 0 else ("crossing lines", "opposite sectors")
-        )
-        return Conic(kind, where, centre)
+        return Conic("crossing lines", "opposite sectors", centre)
     if delta > 0 and (height > 0) == up:
         return Conic("empty", all_or_none)
     large = Fraction(float(a + c) + copysign(hypot(a - c, b), 1 if up else -1)) / 2
@@ -161,7 +178,7 @@ def classify_conic(w: ArrayLike) -> Conic:
     short, long = (_root(abs(height / eigenvalue)) for eigenvalue in (large, small))
     if delta < 0:
         axes = (short, long) if large * height < 0 else (long, short)
-        angle = round(steep + 90 * (height > 0), 12) % 180
+        angle = _half_turn(steep + 90 if height > 0 else steep)
         return Conic("hyperbola", "between" if height > 0 else "inside", centre, axes, angle)
     if not b and not _sum(a, -c):
         return Conic("circle", side, centre, (long, long), 0.0)

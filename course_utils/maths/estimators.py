@@ -17,6 +17,7 @@ from course_utils.maths.arguments import Seed
 from course_utils.maths.limits import MAX_BYTES
 from course_utils.maths.polynomial import TIE, Learner
 from course_utils.maths.transforms import phi
+from course_utils.settings import tr
 
 
 def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,11 +25,21 @@ def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     classes = np.unique(y)
     if len(classes) > 2:
         raise ValueError(
-            f"Only binary classification is supported. y has {len(classes)} classes: "
-            "set one against the rest, as in y == label."
+            tr(
+                f"Only binary classification is supported. y has {len(classes)} classes: "
+                "set one against the rest, as in y == label.",
+                f"只支持二分类，但 y 有 {len(classes)} 个类别："
+                "请把其中一类与其余各类对比，例如 y == 某个标签。",
+            )
         )
     if len(classes) < 2:
-        raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed")
+        only = classes.tolist()[0]
+        raise ValueError(
+            tr(
+                f"y has only one class, {only!r}; two are needed",
+                f"y 只有一个类别 {only!r}，但需要两个",
+            )
+        )
     return classes, np.where(y == classes[1], 1.0, -1.0)
 
 
@@ -36,7 +47,8 @@ class _PolynomialModel(BaseEstimator):
     degree: int
 
     def _learn(self, learner: Learner, X: np.ndarray, y: np.ndarray) -> None:
-        self._g = learner.fit(X, y, arguments.whole("the degree", self.degree))
+        Q = arguments.whole(tr("the degree", "次数 degree"), self.degree)
+        self._g = learner.fit(X, y, Q)
         self._probe = X[:: 1 + len(X) // 200].copy()
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
@@ -56,8 +68,13 @@ class _PolynomialModel(BaseEstimator):
                 off = np.inf
         if not off <= 1e-6 * np.abs(scores).max() + TIE:
             warnings.warn(
-                "floats cannot hold these weights precisely: phi(X, degree) @ weights_ does not "
-                "give the model's scores. Use predict, which is unaffected, or centre and scale X.",
+                tr(
+                    "floats cannot hold these weights precisely: phi(X, degree) @ weights_ does "
+                    "not give the model's scores. Use predict, which is unaffected, or centre and "
+                    "scale X.",
+                    "浮点数无法精确表示这些权重：phi(X, degree) @ weights_ 算不出模型的得分。"
+                    "请使用不受影响的 predict，或先对 X 做中心化和缩放。",
+                ),
                 RuntimeWarning,
                 stacklevel=2,
             )
@@ -104,8 +121,12 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
         self.converged_ = self._g.converged
         if self.algorithm == "pla" and not self.converged_:
             warnings.warn(
-                f"PLA stopped after {self.max_updates:,} updates without converging: the data may "
-                "not be separable at this degree. Try pocket, or raise max_updates.",
+                tr(
+                    f"PLA stopped after {self.max_updates:,} updates without converging: the data "
+                    "may not be separable at this degree. Try pocket, or raise max_updates.",
+                    f"PLA 更新 {self.max_updates:,} 次后仍未收敛，已停止："
+                    "数据在这个次数下可能不可分。请改用 pocket，或调大 max_updates。",
+                ),
                 ConvergenceWarning,
                 stacklevel=2,
             )

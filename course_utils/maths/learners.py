@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from course_utils.maths import arguments, solvers
 from course_utils.maths.arguments import Seed
+from course_utils.settings import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +44,12 @@ def pla(Z: ArrayLike, y: ArrayLike, *, max_updates: int = 10_000, rng: Seed = No
     fit = Fit(*solvers.last(steps, arguments.whole("max_updates", max_updates)))
     if not fit.converged:
         warnings.warn(
-            f"PLA stopped after {fit.updates:,} updates without converging: the data may not be "
-            "linearly separable. Try pocket, or raise max_updates.",
+            tr(
+                f"PLA stopped after {fit.updates:,} updates without converging: the data may not "
+                "be linearly separable. Try pocket, or raise max_updates.",
+                f"PLA 更新 {fit.updates:,} 次后仍未收敛，已停止：数据可能不是线性可分的。"
+                "请改用 pocket，或调大 max_updates。",
+            ),
             RuntimeWarning,
             stacklevel=2,
         )
@@ -62,9 +67,8 @@ def pocket(
     """PLA from `w0` (or 0), keeping the best weights seen. `converged` means E_in = 0."""
     Z, y = _in_order(Z, y, rng)
     w = np.zeros(Z.shape[1]) if w0 is None else arguments.weights("w0", w0, Z.shape[1]).copy()
-    return Fit(
-        *solvers.best(solvers.pla_steps(Z, y, w), y, arguments.whole("max_updates", max_updates))
-    )
+    steps = solvers.pla_steps(Z, y, w)
+    return Fit(*solvers.best(steps, y, arguments.whole("max_updates", max_updates)))
 
 
 def least_squares(

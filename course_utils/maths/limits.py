@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from course_utils.settings import tr
+
 MAX_BYTES = 2_000_000_000
 
 
@@ -11,10 +13,11 @@ def count(n: int) -> str:
 
 def size(n_bytes: float) -> str:
     """1500000 is "1.5 MB"."""
-    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB", "PB", "EB"]):
+    byte = tr("bytes", "字节")
+    for power, unit in enumerate([byte, "kB", "MB", "GB", "TB", "PB", "EB"]):
         if n_bytes < 999.5 * 1000**power:
             return f"{n_bytes / 1000**power:.3g} {unit}"
-    return f"{Decimal(n_bytes):.2e} bytes"
+    return f"{Decimal(n_bytes):.2e} {byte}"
 
 
 class TooLarge(ValueError):
@@ -24,6 +27,10 @@ class TooLarge(ValueError):
 def fits(what: str, columns: int, n_bytes: int, max_bytes: float) -> None:
     if n_bytes > max_bytes:
         raise TooLarge(
-            f"{what} has {count(columns)} columns and needs {size(n_bytes)}, over the limit of "
-            f"{size(max_bytes)}; lower the degree, use fewer features, or raise max_bytes"
+            tr(
+                f"{what} has {count(columns)} columns and needs {size(n_bytes)}, over the limit of "
+                f"{size(max_bytes)}; lower the degree, use fewer features, or raise max_bytes",
+                f"{what}：共 {count(columns)} 列，需要 {size(n_bytes)}，"
+                f"超过了上限 {size(max_bytes)}；请降低次数、减少特征，或调大 max_bytes",
+            )
         )

@@ -8,6 +8,7 @@ from course_utils.maths import arguments, limits, solvers
 from course_utils.maths.arguments import Seed
 from course_utils.maths.basis import Arnoldi, Basis, Legendre
 from course_utils.maths.transforms import n_terms
+from course_utils.settings import tr
 
 ALGORITHMS = ("least_squares", "logistic", "pocket", "pla")
 TIE = 1e-12  # a classifier's score this small is a rounded 0
@@ -45,11 +46,20 @@ class Learner:
 
     def __post_init__(self) -> None:
         if self.algorithm not in ALGORITHMS:
+            names = ", ".join(ALGORITHMS)
             raise ValueError(
-                f"algorithm must be one of {', '.join(ALGORITHMS)}, not {self.algorithm!r}"
+                tr(
+                    f"algorithm must be one of {names}, not {self.algorithm!r}",
+                    f"algorithm 必须是 {names} 之一，而不是 {self.algorithm!r}",
+                )
             )
         if arguments.non_negative("penalty", self.penalty) and self.algorithm in ("pla", "pocket"):
-            raise ValueError(f"a penalty needs least_squares or logistic, not {self.algorithm}")
+            raise ValueError(
+                tr(
+                    f"a penalty needs least_squares or logistic, not {self.algorithm}",
+                    f"penalty 只能用于 least_squares 或 logistic，不能用于 {self.algorithm}",
+                )
+            )
         arguments.whole("max_updates", self.max_updates)
 
     def loss(self, g: Polynomial, s: np.ndarray, y: np.ndarray) -> float:
@@ -67,7 +77,10 @@ class Learner:
         """`start` holds the scores of a lower degree, from which pocket may set out."""
         N, d = X.shape
         n = n_terms(d, Q)
-        what = f"a fit of degree {Q} on {N:,} rows of {d} features"
+        what = tr(
+            f"a fit of degree {Q} on {N:,} rows of {d} features",
+            f"对 {N:,} 行、{d} 个特征的数据做 {Q} 次多项式拟合",
+        )
         limits.fits(what, n, 4 * 8 * N * n, self.max_bytes)  # the matrix, and the SVD's copies
         legendre = Legendre(X, Q)
         if self.penalty:
@@ -75,15 +88,17 @@ class Learner:
         span = solvers.span(legendre(X))
         g = self._in_span(legendre, span, y, start)
         # Binary or repeated columns leave a clean gap in the spectrum. Skew leaves a slope.
-        if np.any((span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))):
-            loss = self.loss(g, g(X), y)
-            if loss > 1e-9 * np.var(y):
-                arnoldi = Arnoldi(X, Q)
-                other = self._in_span(arnoldi, solvers.span(arnoldi(X)), y, start)
-                complete = arnoldi.sizes[-1] == n
-                if self.loss(other, other(X), y) < loss * (1 + 1e-6 if complete else 1 - 1e-6):
-                    return other
-        return g
+        sloping = (span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))
+        if not sloping.any():
+            return g
+        loss = self.loss(g, g(X), y)
+        if loss <= 1e-9 * np.var(y):
+            return g
+        arnoldi = Arnoldi(X, Q)
+        other = self._in_span(arnoldi, solvers.span(arnoldi(X)), y, start)
+        # With every term, the better-conditioned basis wins a tie. With fewer, it must do better.
+        allowance = 1 + 1e-6 if arnoldi.sizes[-1] == n else 1 - 1e-6
+        return other if self.loss(other, other(X), y) < loss * allowance else g
 
     def _penalised(self, basis: Basis, Z: np.ndarray, y: np.ndarray) -> Polynomial:
         if self.algorithm == "least_squares":
@@ -108,11 +123,11 @@ class Learner:
             U, y = U[order], y[order]
         # Orthogonal rows score 0 only up to rounding, which must not pass for being right.
         if self.algorithm == "pla":
-            v, converged, updates = solvers.last(
-                solvers.pla_steps(U, y, zero, 1e-9), self.max_updates
-            )
+            steps = solvers.pla_steps(U, y, zero, 1e-9)
+            v, converged, updates = solvers.last(steps, self.max_updates)
         else:
-            steps = solvers.pla_steps(U, y, min(starts, key=lambda v: error(U @ v, y)), 1e-9)
+            best_start = min(starts, key=lambda v: error(U @ v, y))
+            steps = solvers.pla_steps(U, y, best_start, 1e-9)
             steps = (step._replace(scores=step.scores - TIE) for step in steps)
             v, converged, updates = solvers.best(steps, y, self.max_updates)
         return Polynomial(basis, T @ v, converged, updates)

@@ -7,6 +7,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from course_utils.settings import tr
+
 DELAY = 1.5
 
 
@@ -37,8 +39,14 @@ def progress(total: int, label: str) -> Iterator[tqdm]:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     display = _Display()
     file = display if hasattr(shell, "kernel") else sys.stderr
+    layout = tr(
+        "{l_bar}{bar}{r_bar}", "{l_bar}{bar}| {n}/{total}，已用 {elapsed}，还需 {remaining}"
+    )
+    bar = tqdm(
+        total=total, desc=label, bar_format=layout, delay=DELAY, leave=False, file=file, miniters=1
+    )
     try:
-        with tqdm(total=total, desc=label, delay=DELAY, leave=False, file=file, miniters=1) as bar:
+        with bar:
             yield bar
     finally:
         display.clear()

@@ -17,6 +17,7 @@ from course_utils.maths.polynomial import Learner, Polynomial, error
 from course_utils.maths.progress import progress
 from course_utils.maths.shared_qr import Split
 from course_utils.maths.transforms import n_terms
+from course_utils.settings import tr
 
 MAX_DEGREE = 1000
 Rung = tuple[Polynomial, np.ndarray]  # the fit on all rows; its loss, E_in and each split's error
@@ -37,11 +38,15 @@ class Sweep:
     _fits: list[Polynomial] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        lines = ["  Q    terms    E_in   E_val ±  s.e."]
+        lines = [
+            tr("  Q    terms    E_in   E_val ±  s.e.", "  Q     项数    E_in   E_val ± 标准误")
+        ]
         for Q, n in enumerate(self.terms):
-            validated = f"   {self.e_val[Q]:.3f} ± {self.se[Q]:.3f}".replace("nan", "    -")
-            mark = "  <- recommended" * (self.recommended == Q)
-            lines.append(f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}{validated}{mark}")
+            validated = f"{self.e_val[Q]:.3f} ± {self.se[Q]:.3f}".replace("nan", "    -")
+            line = f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}   {validated}"
+            if self.recommended == Q:
+                line += tr("  <- recommended", "  <- 推荐")
+            lines.append(line)
         return "\n".join([*lines, self.note]).rstrip()
 
 
@@ -56,14 +61,22 @@ def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
     if np.isscalar(cv):
         k, fewest = arguments.whole("cv", cv, 2), smaller_class(y)
         if fewest < k:
-            raise ValueError(f"{k} folds need {k} rows of each class, but one class has {fewest}")
+            raise ValueError(
+                tr(
+                    f"{k} folds need {k} rows of each class, but one class has {fewest}",
+                    f"{k} 折交叉验证要求每个类别至少有 {k} 行，但有一个类别只有 {fewest} 行",
+                )
+            )
         seed = rng if isinstance(rng, Integral) else np.random.default_rng(rng).integers(2**32)
         cv = StratifiedKFold(k, shuffle=True, random_state=seed)  # files come sorted by class
     rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
     splits = [(rows[train], rows[test]) for train, test in check_cv(cv).split(X, y)]
     if not splits or not all(len(train) and len(test) for train, test in splits):
         raise ValueError(
-            "cv gave no splits, or one with no rows; a generator can be used only once"
+            tr(
+                "cv gave no splits, or one with no rows; a generator can be used only once",
+                "cv 没有给出任何划分，或某个划分是空的；生成器只能使用一次",
+            )
         )
     return splits
 
@@ -87,7 +100,12 @@ def chain(
 
 def _shortcut_degree(d: int, Q: int, rows: int, folds: int, max_bytes: float) -> int:
     """The largest degree with no more terms than rows, whose R factors fit in memory."""
-    while Q and ((n := n_terms(d, Q)) > rows or 8 * (4 * folds + 8) * n * n > max_bytes):
+    factors = 4 * folds + 8  # about so many are held at once, each of n × n floats
+
+    def affordable(n: int) -> bool:
+        return n <= rows and 8 * factors * n * n <= max_bytes
+
+    while Q and not affordable(n_terms(d, Q)):
         Q -= 1
     return Q
 
@@ -99,7 +117,7 @@ def _rungs(
     if learner.algorithm == "least_squares" and not learner.penalty:
         rows = min([len(y), *(len(train) for train, _ in splits)])
         Q = _shortcut_degree(X.shape[1], max_degree, rows, len(splits), learner.max_bytes)
-        with progress(2 * len(y), "rows") as bar:
+        with progress(2 * len(y), tr("rows", "处理数据")) as bar:
             basis, W, table = shared_qr.all_degrees(X, y, Q, splits, bar.update)
         yield from ((Polynomial(basis, w), row) for w, row in zip(W.T, table, strict=True))
         first = len(table)
@@ -107,14 +125,23 @@ def _rungs(
         return
     whole = chain(learner, X, y, first)
     folds = [(chain(learner, X[train], y[train], first), test) for train, test in splits]
-    with progress((max_degree + 1 - first) * (1 + len(folds)), "fits") as bar:
-        for _ in range(first, max_degree + 1):
+    degrees = range(first, max_degree + 1)
+    with progress(len(degrees) * (1 + len(folds)), tr("fits", "拟合")) as bar:
+        for _ in degrees:
             g, *row = next(whole)
             bar.update()
             for fits, test in folds:
-                row.append(error(next(fits)[0](X[test]), y[test]))
+                g_fold, _, _ = next(fits)
+                row.append(error(g_fold(X[test]), y[test]))
                 bar.update()
             yield g, np.array(row)
+
+
+def _simplest_near_best(e_val: np.ndarray, se: np.ndarray) -> int:
+    """The smallest degree within one standard error of the best."""
+    best = e_val.argmin()
+    near = e_val <= e_val[best] + se[best] + 1e-12
+    return int(np.flatnonzero(near)[0])
 
 
 def sweep(
@@ -139,10 +166,20 @@ def sweep(
     """
     X, max_degree = arguments.matrix("X", X), arguments.whole("max_degree", max_degree)
     if max_degree > MAX_DEGREE:
-        raise ValueError(f"max_degree is {max_degree:,}, over the limit of {MAX_DEGREE:,}")
+        raise ValueError(
+            tr(
+                f"max_degree is {max_degree:,}, over the limit of {MAX_DEGREE:,}",
+                f"max_degree 是 {max_degree:,}，超过了上限 {MAX_DEGREE:,}",
+            )
+        )
     y = arguments.one_per_row(y, len(X))
     if (y != y).any():
-        raise ValueError("y holds NaN: drop the rows that have no label")
+        raise ValueError(
+            tr(
+                "y holds NaN: drop the rows that have no label",
+                "y 含有 NaN（缺失值）：请删去没有标签的行",
+            )
+        )
     y = signs(y)[1]
     goal = -1.0 if target is None else arguments.non_negative("target", target)
     learner = Learner(algorithm, penalty, max_updates, None, max_bytes)
@@ -156,17 +193,26 @@ def sweep(
     except limits.TooLarge as why:
         if not rows:
             raise
-        note = f"Stopped at Q = {len(rows) - 1}: {why}."
+        note = tr(
+            f"Stopped at Q = {len(rows) - 1}: {why}.", f"在 Q = {len(rows) - 1} 处停止。{why}。"
+        )
 
     loss, e_in, *folds = np.transpose(rows)
     e_val = np.mean(folds, axis=0) if folds else np.full(len(rows), np.nan)
     se = np.std(folds, axis=0, ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else 0 * e_val
     Q = len(rows) - 1
     if e_in[-1] <= goal:
-        note = f"Stopped at Q = {Q}: E_in has reached the target, {goal:g}."
+        note = tr(
+            f"Stopped at Q = {Q}: E_in has reached the target, {goal:g}.",
+            f"在 Q = {Q} 处停止：E_in 已达到目标 {goal:g}。",
+        )
     else:
-        note += f" No degree reached the target E_in, {goal:g}." * (target is not None)
+        if target is not None:
+            note += tr(
+                f" No degree reached the target E_in, {goal:g}.",
+                f"没有哪个次数使 E_in 达到目标 {goal:g}。",
+            )
         if folds:
-            Q = int(np.argmax(e_val <= e_val.min() + se[e_val.argmin()] + 1e-12))
+            Q = _simplest_near_best(e_val, se)
     terms = np.array([n_terms(X.shape[1], q) for q in range(len(rows))])
     return Sweep(terms, e_in, e_val, se, np.minimum.accumulate(loss), Q, note.strip(), fits)

@@ -28,7 +28,8 @@ def _blocks(
 
 def _absorb(R: np.ndarray, B: np.ndarray, triangular: bool = False) -> np.ndarray:
     """The R factor of the rows of R and B together."""
-    return lapack.dtpqrt(len(B) * triangular, min(len(R), 16), R, B)[0]
+    triangular_rows = len(B) if triangular else 0
+    return lapack.dtpqrt(triangular_rows, min(len(R), 16), R, B)[0]
 
 
 def _factor(basis: Basis, X: np.ndarray, y: np.ndarray, rows: np.ndarray, tick: Tick) -> np.ndarray:
@@ -44,7 +45,10 @@ def _is_partition(splits: list[Split], N: int) -> bool:
     def once(*parts: np.ndarray) -> bool:
         return bool((np.bincount(np.concatenate(parts), minlength=N) == 1).all())
 
-    return bool(splits) and once(*(test for _, test in splits)) and all(once(*s) for s in splits)
+    if not splits:
+        return False
+    tests = [test for _, test in splits]
+    return once(*tests) and all(once(train, test) for train, test in splits)
 
 
 def _factors(
@@ -55,12 +59,13 @@ def _factors(
         sets = [np.arange(len(y)), *(train for train, _ in splits)]
         return [_factor(basis, X, y, rows, lambda n: tick(n // len(sets))) for rows in sets]
     folds = [_factor(basis, X, y, test, tick) for _, test in splits]
+    # before[i] covers the folds up to i, and after[i] those after i.
     before, after = [folds[0]], [folds[-1]]
     for i in range(1, len(folds)):
-        before.append(_absorb(before[-1], folds[i], True))
+        before.append(_absorb(before[-1], folds[i], triangular=True))
     for R in folds[-2:0:-1]:
-        after.insert(0, _absorb(after[0], R, True))
-    middle = [_absorb(before[i - 1], after[i], True) for i in range(1, len(folds) - 1)]
+        after.insert(0, _absorb(after[0], R, triangular=True))
+    middle = [_absorb(before[i - 1], after[i], triangular=True) for i in range(1, len(folds) - 1)]
     return [before[-1], after[0], *middle, before[-2]]
 
 
@@ -75,7 +80,8 @@ def _sound(factors: list[np.ndarray], sizes: list[int], least: float) -> list[in
 def _weights(R: np.ndarray, sizes: list[int]) -> np.ndarray:
     """One column a degree, padded with zeros."""
     n = sizes[-1]
-    return lapack.dtrtrs(R[:n, :n], R[:n, -1:] * (np.arange(n)[:, None] < sizes))[0]
+    in_degree = np.arange(n)[:, None] < sizes
+    return lapack.dtrtrs(R[:n, :n], np.where(in_degree, R[:n, -1:], 0))[0]
 
 
 def _adapted(X: np.ndarray, Q: int) -> Arnoldi:
@@ -84,9 +90,9 @@ def _adapted(X: np.ndarray, Q: int) -> Arnoldi:
         return Arnoldi(X, Q)
     ranks = np.unique(np.geomspace(1, len(X), 200).astype(int)) - 1
     tails = [np.argsort(x)[np.r_[ranks, -1 - ranks]] for x in X.T]
-    return Arnoldi(
-        X[np.unique(np.concatenate([np.arange(0, len(X), len(X) // SAMPLE), *tails]))], Q
-    )
+    spread = np.arange(0, len(X), len(X) // SAMPLE)
+    rows = np.unique(np.concatenate([spread, *tails]))
+    return Arnoldi(X[rows], Q)
 
 
 def all_degrees(
@@ -111,14 +117,20 @@ def all_degrees(
     def errors(rows: np.ndarray, *weights: np.ndarray) -> np.ndarray:
         stacked, wrong = np.hstack(weights).T, 0
         for block, Z in _blocks(basis, X, rows):
-            wrong += ((stacked @ Z.T[: sizes[-1]] > TIE) != (y[block] > 0)).sum(axis=1)
+            positive = stacked @ Z.T[: sizes[-1]] > TIE
+            wrong += (positive != (y[block] > 0)).sum(axis=1)
             tick(len(block))
         return np.reshape(wrong, (len(weights), -1))
 
     counts = [errors(test, W[0], Wk) for (_, test), Wk in zip(splits, W[1:], strict=True)]
     tested = np.concatenate([np.empty(0, int), *(test for _, test in splits)])
-    covered = (np.bincount(tested, minlength=N) == 1).all()
-    e_in = (sum(c[0] for c in counts) if covered else errors(np.arange(N), W[0])[0]) / N
-    loss = np.cumsum(factors[0][::-1, -1] ** 2)[::-1][sizes] / N
-    e_val = [c[1] / len(test) for c, (_, test) in zip(counts, splits, strict=True)]
+    if (np.bincount(tested, minlength=N) == 1).all():  # the folds have already met every row
+        e_in = sum(of_all for of_all, _ in counts) / N
+    else:
+        e_in = errors(np.arange(N), W[0])[0] / N
+    # What the first n columns leave of y is in R's last column, from row n down.
+    squares = factors[0][:, -1] ** 2
+    left_from = np.cumsum(squares[::-1])[::-1]
+    loss = left_from[sizes] / N
+    e_val = [of_fold / len(test) for (_, of_fold), (_, test) in zip(counts, splits, strict=True)]
     return basis, W[0], np.column_stack([loss, e_in, *e_val])

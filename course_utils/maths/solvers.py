@@ -61,14 +61,15 @@ def penalised(Z: np.ndarray, penalty: float, intercept: bool) -> tuple[np.ndarra
     else:
         T = np.diag(1 / np.hypot(column_sizes(Z), np.sqrt(penalty / N)))
     p = penalty * np.sum(T**2, axis=0)
-    p[0] *= intercept
+    if not intercept:
+        p[0] = 0
     return T, p
 
 
 def ridge(Z: np.ndarray, y: np.ndarray, penalty: float, intercept: bool) -> np.ndarray:
     T, p = penalised(Z, penalty, intercept)
     rows = np.vstack([Z @ T, np.diag(np.sqrt(p))])
-    return T @ np.linalg.lstsq(rows, np.concatenate([y, 0 * p]))[0]
+    return T @ np.linalg.lstsq(rows, np.concatenate([y, np.zeros_like(p)]))[0]
 
 
 def newton(
@@ -88,9 +89,12 @@ def newton(
         step = np.linalg.solve(H + np.diag(1e-14 * H.diagonal() + 1e-100), gradient)
         now, gain, eta = loss(v), gradient @ step, 1.0
         if abs(gain) <= 1e-10 + 1e-14 * now:
-            return (v - step if loss(v - step) <= now + 1e-10 else v), True, t + 1
+            if loss(v - step) <= now + 1e-10:
+                v = v - step
+            return v, True, t + 1
         while loss(v - eta * step) > now - 1e-4 * eta * abs(gain):
-            if (eta := eta / 2) < 1e-12:
+            eta /= 2
+            if eta < 1e-12:
                 return v, gain <= 1e-6 * (1 + now), t
         v = v - eta * step
     return v, False, max_updates
@@ -117,7 +121,8 @@ def pla_steps(Z: np.ndarray, y: np.ndarray, w: np.ndarray, margin: float = 0) ->
         if not len(wrong):
             yield Step(w, s, None)
             return
-        row = int(wrong[np.searchsorted(wrong, row + 1) % len(wrong)])
+        passed = np.searchsorted(wrong, row + 1)
+        row = int(wrong[passed % len(wrong)])  # past the last mistake, back to the first
         yield Step(w, s, row)
         w = w + y[row] * Z[row]
 

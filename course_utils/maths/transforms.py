@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.maths import arguments, limits
+from course_utils.settings import tr
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPER = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -17,7 +18,7 @@ MAX_NAMES = 1_000_000
 
 def n_terms(d: int, Q: int) -> int:
     """The number of monomials of degree at most Q in d features, constant included: C(Q+d, d)."""
-    d, Q = arguments.whole("d", d, 1), arguments.whole("the degree Q", Q)
+    d, Q = arguments.whole("d", d, 1), arguments.whole(tr("the degree Q", "次数 Q"), Q)
     return comb(Q + d, d)
 
 
@@ -27,17 +28,23 @@ def monomials(d: int, Q: int) -> Iterator[tuple[int, ...]]:
         yield from combinations_with_replacement(range(d), q)
 
 
+def _power(j: int, k: int) -> str:
+    feature = f"x{j + 1}".translate(_SUB)
+    return feature if k == 1 else feature + str(k).translate(_SUPER)
+
+
 def _name(monomial: tuple[int, ...]) -> str:
-    powers = [(j + 1, len(list(run))) for j, run in groupby(monomial)]
-    factors = (f"x{j}".translate(_SUB) + str(k).translate(_SUPER) * (k > 1) for j, k in powers)
-    return "".join(factors) or "1"
+    return "".join(_power(j, len(list(run))) for j, run in groupby(monomial)) or "1"
 
 
 def term_names(d: int, Q: int) -> list[str]:
     """The names of `phi`'s columns: "1", "x₁", "x₂", "x₁²", "x₁x₂", … At most a million."""
     if (n := n_terms(d, Q)) > MAX_NAMES:
         raise limits.TooLarge(
-            f"{limits.count(n)} columns are over the limit of {MAX_NAMES:,} names"
+            tr(
+                f"{limits.count(n)} columns are over the limit of {MAX_NAMES:,} names",
+                f"共有 {limits.count(n)} 列，但最多只能列出 {MAX_NAMES:,} 个名称",
+            )
         )
     return [_name(monomial) for monomial in monomials(int(d), int(Q))]
 
@@ -69,16 +76,26 @@ def phi(
     Φ_{Q−1} is a prefix of Φ_Q. Without `cross_terms` only the powers of single features remain.
     A result larger than `max_bytes` (2 GB) is refused before any of it is computed.
     """
-    X, Q = arguments.matrix("X", X), arguments.whole("the degree Q", Q)
+    X, Q = arguments.matrix("X", X), arguments.whole(tr("the degree Q", "次数 Q"), Q)
     N, d = X.shape
     n = comb(Q + d, d) if cross_terms else 1 + Q * d
-    limits.fits(f"degree {Q} on X of shape ({N}, {d})", n, 8 * N * n, max_bytes)
+    what = tr(
+        f"degree {Q} on X of shape ({N}, {d})", f"对形状为 ({N}, {d}) 的 X 做 {Q} 次多项式转换"
+    )
+    limits.fits(what, n, 8 * N * n, max_bytes)
     z = np.empty((n, N))  # one row a term, so that every product runs over contiguous memory
     z[0] = 1
     if Q:
         x = z[1 : d + 1]
         x[:] = X.T
-        if Q * log(top := max(x.max(), -x.min(), 1)) > _LOG_MAX:
-            raise ValueError(f"{top:g} to the power {Q} overflows a float; scale X or lower Q")
-        (_all_products if cross_terms else _powers)(x, Q, z)
+        top = max(x.max(), -x.min(), 1)
+        if Q * log(top) > _LOG_MAX:
+            raise ValueError(
+                tr(
+                    f"{top:g} to the power {Q} overflows a float; scale X or lower Q",
+                    f"{top:g} 的 {Q} 次方超出了浮点数的范围；请缩放 X 或降低 Q",
+                )
+            )
+        fill = _all_products if cross_terms else _powers
+        fill(x, Q, z)
     return z.T

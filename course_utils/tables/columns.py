@@ -16,12 +16,15 @@ Key = str | int
 
 
 def some(items: Sequence[object], most: int = 6) -> str:
-    return ", ".join(str(item)[:40] for item in items[:most]) + ", …" * (len(items) > most)
+    shown = [str(item)[:40] for item in items[:most]]
+    if len(items) > most:
+        shown.append("…")
+    return ", ".join(shown)
 
 
 def is_numeric(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells[:: 1 + len(cells) // 1000] if not is_gap(cell)]
-    return 2 * sum(map(is_number, filled)) >= len(filled) > 0
+    return bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2
 
 
 @dataclass
@@ -35,19 +38,28 @@ class Columns:
     def find(self, key: Key, argument: str) -> int:
         """A column by name, in any letter case, or by position."""
         text = clean(key)
-        found = [j for j, name in enumerate(self.names) if name == text] or [
-            j for j, name in enumerate(self.names) if name.casefold() == text.casefold()
-        ]
+        found = [j for j, name in enumerate(self.names) if name == text]
+        if not found:
+            found = [j for j, name in enumerate(self.names) if name.casefold() == text.casefold()]
         if isinstance(key, str) and len(found) > 1:
-            raise ValueError(f"columns {some(found)} are all {key!r}; give {argument}= a position")
+            raise ValueError(
+                tr(
+                    f"columns {some(found)} are all {key!r}; give {argument}= a position",
+                    f"第 {some(found)} 列的列名都是 {key!r}；请用 {argument}= 给出列的位置",
+                )
+            )
         if isinstance(key, str) and found:
             return found[0]
         n = len(self.names)
         if text.removeprefix("-").isdecimal() and -n <= int(text) < n:
             return int(text) % n
         raise ValueError(
-            f"{argument}= asks for column {key!r}, but the columns (0 to {n - 1}) are "
-            f"{some(self.names, 20)}"
+            tr(
+                f"{argument}= asks for column {key!r}, but the columns (0 to {n - 1}) are "
+                f"{some(self.names, 20)}",
+                f"找不到 {argument}= 指定的列 {key!r}；"
+                f"现有的列（0 到 {n - 1}）是 {some(self.names, 20)}",
+            )
         )
 
     @cached_property
@@ -59,14 +71,22 @@ class Columns:
         own = {} if decimal else numbers.marks(cells)
         if len(own) > 1:
             raise ValueError(
-                f"column {name!r} has both {own['.']} and {own[',']}; make them alike, or give "
-                "decimal='.' or decimal=','"
+                tr(
+                    f"column {name!r} has both {own['.']} and {own[',']}; make them alike, or "
+                    "give decimal='.' or decimal=','",
+                    f"列 {name!r} 中既有 {own['.']} 又有 {own[',']}；请统一写法，"
+                    "或指定 decimal='.' 或 decimal=','",
+                )
             )
         marks = set(decimal or own or self._marks)
         if len(marks) != 1 and (odd := [c for c in cells if "," in c and is_number(c)]):
             raise ValueError(
-                f"the comma in {odd[0]} (column {name!r}) may mark thousands or decimals; "
-                "give decimal='.' or decimal=','"
+                tr(
+                    f"the comma in {odd[0]} (column {name!r}) may mark thousands or decimals; "
+                    "give decimal='.' or decimal=','",
+                    f"{odd[0]}（列 {name!r}）中的逗号可能是千位分隔符，也可能是小数点；"
+                    "请指定 decimal='.' 或 decimal=','",
+                )
             )
         mark = "," if marks == {","} else "."
         return np.array([numbers.value(cell, mark) for cell in cells])
@@ -76,14 +96,23 @@ def _used(cells: list[str]) -> int:
     return max(j for j, cell in enumerate(cells) if cell) + 1
 
 
+def _to_width(row: list[str], width: int) -> list[str]:
+    """Cut, or padded with empty cells."""
+    return (row + [""] * width)[:width]
+
+
 def _header(rows: list[list[str]], width: int) -> tuple[int | None, int]:
     """The header's row, if there is one, and the body's first."""
-    sample = [(row + [""] * width)[:width] for row in rows[:200]]
-    numeric = [
-        j for j in range(width) if is_numeric([row[j] for row in sample[len(sample) // 3 :]])
-    ]
+    sample = [_to_width(row, width) for row in rows[:200]]
+    lower = sample[len(sample) // 3 :]  # below any title
+    numeric = [j for j in range(width) if is_numeric([row[j] for row in lower])]
     if not numeric or width < 2:
-        raise ValueError("no table was found: it needs a column of numbers and a column of labels")
+        raise ValueError(
+            tr(
+                "no table was found: it needs a column of numbers and a column of labels",
+                "没有找到表格：至少需要一列数字和一列标签",
+            )
+        )
     used = sum(any(row[j] for row in sample) for j in range(width))
 
     def words(cells: Sequence[str]) -> set[str]:
@@ -99,13 +128,13 @@ def _header(rows: list[list[str]], width: int) -> tuple[int | None, int]:
         labels = [row[-1] for row in sample]
         if labels.count(labels[first]) == 1:
             return first, first + 1
-    headers = [
-        i
-        for i, row in enumerate(sample[:first])
-        if words([row[j] for j in numeric])
-        and sum(map(bool, row)) >= max(2, used // 2)
-        and _used(rows[i]) <= width
-    ]
+
+    def could_be_header(i: int) -> bool:
+        names_numbers = bool(words([sample[i][j] for j in numeric]))
+        filled = sum(map(bool, sample[i]))
+        return names_numbers and filled >= max(2, used // 2) and _used(rows[i]) <= width
+
+    headers = [i for i in range(first) if could_be_header(i)]
     if not headers:
         return None, first
     at = max(headers, key=lambda i: (len(words(sample[i])), i))
@@ -114,15 +143,16 @@ def _header(rows: list[list[str]], width: int) -> tuple[int | None, int]:
 
 def _width(rows: list[list[str]]) -> int:
     """The commonest length, cut to what the header or the data use of it."""
-    length = Counter(len(row) for row in rows if any(map(is_number, row[:50]))).most_common(1)
-    if not length:
+    lengths = Counter(len(row) for row in rows if any(map(is_number, row[:50])))
+    if not lengths:
         return 0
-    return max(min(_used(row), length[0][0]) for row in rows)
+    commonest, _ = lengths.most_common(1)[0]
+    return min(max(map(_used, rows)), commonest)
 
 
 def find(rows: list[Row]) -> Columns:
     if not rows:
-        raise ValueError("it is empty")
+        raise ValueError(tr("it is empty", "文件是空的"))
     cells = [row for _, row in rows]
     width = _width(cells)
     at, first = _header(cells, width)
@@ -133,7 +163,8 @@ def find(rows: list[Row]) -> Columns:
             header = ["", *header]  # R gives the row names no heading
 
     notes = []
-    if title := [line for line, _ in rows[: first if at is None else at]]:
+    top = first if at is None else at
+    if title := [line for line, _ in rows[:top]]:
         notes.append(
             tr(
                 f"Skipped above the table: line {some(title)}.",
@@ -149,9 +180,9 @@ def find(rows: list[Row]) -> Columns:
             )
         )
     if not body:
-        raise ValueError("it has a header but no rows")
-    columns = list(zip(*((row + [""] * width)[:width] for _, row in body), strict=True))
-    names = (header + [""] * width)[:width]
+        raise ValueError(tr("it has a header but no rows", "只有表头，没有数据行"))
+    columns = list(zip(*(_to_width(row, width) for _, row in body), strict=True))
+    names = _to_width(header, width)
     kept = [j for j in range(width) if names[j] or any(columns[j])]
     span = range(kept[0], kept[-1] + 1)
     return Columns(

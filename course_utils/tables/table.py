@@ -47,7 +47,9 @@ def _class(label: object) -> str:
     if numbers.is_number(text):
         number = numbers.value(text, "," if "," in text else ".")
         return f"{number + 0.0:.15g}"
-    return "" if numbers.is_gap(text) and text != "-" else text.casefold()
+    if numbers.is_gap(text) and text != "-":
+        return ""
+    return text.casefold()
 
 
 def _labels(cells: Sequence[str]) -> np.ndarray:
@@ -60,17 +62,29 @@ def _labels(cells: Sequence[str]) -> np.ndarray:
 def _positive(classes: list[str], name: str, positive: object) -> str:
     if len(classes) < 2:
         raise ValueError(
-            f"the label column {name!r} has only one class, or none ({some(classes)}); "
-            "choose another with label="
+            tr(
+                f"the label column {name!r} has only one class, or none ({some(classes)}); "
+                "choose another with label=",
+                f"标签列 {name!r} 不足两个类别（{some(classes)}）；请用 label= 另选一列",
+            )
         )
     if positive is not None:
         if _class(positive) not in classes:
-            raise ValueError(f"positive= is {positive!r}, but {name!r} holds {some(classes, 12)}")
+            raise ValueError(
+                tr(
+                    f"positive= is {positive!r}, but {name!r} holds {some(classes, 12)}",
+                    f"positive= 是 {positive!r}，但 {name!r} 中只有 {some(classes, 12)}",
+                )
+            )
         return _class(positive)
     if len(classes) > 2:
         raise ValueError(
-            f"the label column {name!r} has {len(classes)} classes ({some(classes)}); set one "
-            "against the rest with positive=, or choose another column with label="
+            tr(
+                f"the label column {name!r} has {len(classes)} classes ({some(classes)}); set one "
+                "against the rest with positive=, or choose another column with label=",
+                f"标签列 {name!r} 有 {len(classes)} 个类别（{some(classes)}）；"
+                "请用 positive= 指定一类与其余各类对比，或用 label= 另选一列",
+            )
         )
     if all(map(numbers.is_number, classes)):
         return max(classes, key=float)
@@ -99,7 +113,12 @@ def _features(table: Columns, label: int) -> list[int]:
             why[j] = tr("a row index", "行号")
     ignored = ", ".join(f"{table.names[j]} ({reason})" for j, reason in why.items())
     if len(why) == len(others):
-        raise ValueError(f"no column is left as a feature: {ignored}; see label= and features=")
+        raise ValueError(
+            tr(
+                f"no column is left as a feature: {ignored}; see label= and features=",
+                f"没有可用作特征的列：{ignored}；请检查 label= 和 features=",
+            )
+        )
     if why:
         table.notes.append(tr(f"Ignored columns: {ignored}.", f"已忽略的列：{ignored}。"))
     return [j for j in others if j not in why]
@@ -110,16 +129,32 @@ def _complete(
 ) -> tuple[np.ndarray, np.ndarray]:
     """X and the labels, on the rows that have them all."""
     if label in features or not features:
-        raise ValueError("features= must list one or more columns other than the label")
+        raise ValueError(
+            tr(
+                "features= must list one or more columns other than the label",
+                "features= 必须列出至少一列，且不能包含标签列",
+            )
+        )
     if text := [table.names[j] for j in features if not is_numeric(table.cells[j])]:
-        raise ValueError(f"features= must be numbers, but column {text[0]!r} is not")
+        raise ValueError(
+            tr(
+                f"features= must be numbers, but column {text[0]!r} is not",
+                f"features= 中的列必须是数字，但 {text[0]!r} 不是",
+            )
+        )
     X = np.column_stack([table.values(j, decimal) for j in features])
     labels = _labels(table.cells[label])
     bad = np.column_stack([np.isnan(X), labels == ""])
     keep = ~bad.any(axis=1)
-    where = some([table.names[j] for j in np.compress(bad.any(axis=0), [*features, label])])
+    with_gaps = np.compress(bad.any(axis=0), [*features, label])
+    where = some([table.names[j] for j in with_gaps])
     if not keep.any():
-        raise ValueError(f"every row has a gap in {where}; choose columns with features=")
+        raise ValueError(
+            tr(
+                f"every row has a gap in {where}; choose columns with features=",
+                f"每一行在 {where} 中都有缺失值；请用 features= 选择列",
+            )
+        )
     if lines := table.lines[~keep].tolist():
         table.notes.append(
             tr(
@@ -134,10 +169,15 @@ def _complete(
 def _opened(path: Path, sheet: str | None, decimal: str | None, limit: float) -> Iterator[Columns]:
     try:
         if decimal not in (None, ".", ","):
-            raise ValueError(f"decimal= must be '.' or ',', not {decimal!r}")
+            raise ValueError(
+                tr(
+                    f"decimal= must be '.' or ',', not {decimal!r}",
+                    f"decimal= 必须是 '.' 或 ','，而不是 {decimal!r}",
+                )
+            )
         yield columns.find(rows.read(path, sheet, limit))
     except ValueError as error:
-        raise ValueError(f"{path.name}: {error}") from None
+        raise ValueError(tr(f"{path.name}: {error}", f"{path.name}：{error}")) from None
 
 
 def load_table(
@@ -180,9 +220,15 @@ def load_like(
         names = [train.label_name, *train.feature_names]
         by_name = train._named and table.has_header and len(set(names)) == len(names)
         keys: Sequence[Key] = names if by_name else train._positions
-        at, *chosen = (table.find(key, "features" if i else "label") for i, key in enumerate(keys))
+        at = table.find(keys[0], "label")
+        chosen = [table.find(key, "features") for key in keys[1:]]
         X, labels = _complete(table, at, chosen, decimal)
         if new := sorted(set(labels) - train._classes):
-            raise ValueError(f"it has labels that the training file lacks: {some(new)}")
+            raise ValueError(
+                tr(
+                    f"it has labels that the training file lacks: {some(new)}",
+                    f"它含有训练文件中没有的标签：{some(new)}",
+                )
+            )
     y = np.where(labels == train.positive, 1, -1)
     return Table(X, y, train.feature_names, train.label_name, train.positive, table.notes)
