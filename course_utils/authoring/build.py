@@ -8,10 +8,9 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
 
 from course_utils.authoring import catalogue, sources, translation
-from course_utils.authoring.setup_cell import add_badges, setup_cell
+from course_utils.authoring.setup_cell import add_badges, folded, setup_cell
 from course_utils.paths import IN_CHECKOUT, ROOT
 from course_utils.settings import LANGUAGES
 
@@ -24,9 +23,7 @@ def notebook(source: Path, language: str) -> NotebookNode:
     nb = sources.read(source, language)
     for i, cell in enumerate(nb.cells):
         cell.id = f"cell-{i}"  # random ids would change with every build
-    nb.cells.insert(
-        1, new_code_cell(setup_cell(language), id="setup", metadata={"tags": ["setup"]})
-    )
+    nb.cells.insert(1, folded(setup_cell(language)))
     add_badges(nb, catalogue.lesson_path(source.stem, language))
     return nb
 
@@ -105,7 +102,8 @@ def build(names: Sequence[str] = (), *, accept: bool = False) -> Iterator[Path]:
 
 
 def _content(nb: NotebookNode) -> tuple:
-    cells = [(cell.cell_type, cell.source, cell.metadata.get("tags")) for cell in nb.cells]
+    kept = ("tags", "jupyter", "cellView")
+    cells = [(cell.cell_type, cell.source, *map(cell.metadata.get, kept)) for cell in nb.cells]
     return cells, nb.metadata.get("otter"), nb.metadata.get("course")
 
 

@@ -4,15 +4,16 @@ from pathlib import PurePath
 from urllib.parse import quote
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.authoring import address
 from course_utils.settings import check_language
 
 # Plain Python, no magics, so that linters and the grader read the cell like any other.
+# Folded, it shows its first line alone: in Colab, only if that line starts with @title.
 # pip gets --no-deps because JupyterLab's requirements would upgrade what Colab ships.
 _CELL = """\
-# {comment}
+# @title {comment}
 from importlib.util import find_spec
 
 if not find_spec("course_utils"):
@@ -74,6 +75,12 @@ def setup_cell(language: str, *, homework: bool = False) -> str:
         language=language,
         homework=", homework=True" if homework else "",
     )
+
+
+def folded(code: str) -> NotebookNode:
+    """A set-up cell whose code is hidden in JupyterLab and in Colab. The site leaves it out."""
+    metadata = {"tags": ["setup"], "jupyter": {"source_hidden": True}, "cellView": "form"}
+    return new_code_cell(code, id="setup", metadata=metadata)
 
 
 def links(notebook: str | PurePath) -> dict[str, str]:

@@ -43,10 +43,16 @@ def _cells(path: Path) -> Iterator[tuple[str, str]]:
                 yield from zip(_paragraphs(en), _paragraphs(zh), strict=True)
             else:
                 yield en, ""
+        elif re.search(r"\btr\(", cell.source):  # other cells may hold magics, or Otter's marks
+            yield from _calls(cell.source)
 
 
-def _calls(path: Path) -> Iterator[tuple[str, str]]:
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def _module(path: Path) -> Iterator[tuple[str, str]]:
+    return _calls(path.read_text(encoding="utf-8"))
+
+
+def _calls(code: str) -> Iterator[tuple[str, str]]:
+    for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Call(func=ast.Name(id="tr"), args=[en, zh]):
                 yield _literal(en), _literal(zh)
@@ -63,7 +69,7 @@ def _pairs(root: Path) -> list[Pair]:
     readers = {
         catalogue.LESSON_SOURCES: _cells,
         catalogue.HOMEWORK_MASTERS: _cells,
-        "course_utils/**/*.py": _calls,
+        "course_utils/**/*.py": _module,
     }
     return [
         Pair(path.relative_to(root).as_posix(), en, zh)

@@ -1,5 +1,6 @@
 """Exercises that answer back, and quizzes. Show each result as a cell's last expression."""
 
+import re
 from html import escape
 
 from course_utils.practice.judges import Exercise, Unanswered, Wrong
@@ -7,6 +8,8 @@ from course_utils.practice.lessons import EXERCISES, questions
 from course_utils.settings import tr
 
 __all__ = ["check", "hint", "solution", "quiz"]
+
+_RIGHT, _WRONG, _NEUTRAL = "#00875f", "#e56b00", "#8a8a8a"
 
 
 class Reply:
@@ -24,7 +27,13 @@ class Reply:
 
 def _exercise(name: str) -> Exercise:
     if str(name) not in EXERCISES:
-        raise ValueError(f"there is no exercise {name!r}; there are {', '.join(EXERCISES)}")
+        known = ", ".join(EXERCISES)
+        raise ValueError(
+            tr(
+                f"there is no exercise {name!r}; there are {known}",
+                f"没有练习 {name!r}；现有的练习是 {known}",
+            )
+        )
     return EXERCISES[str(name)]()
 
 
@@ -32,9 +41,10 @@ def _folded(title: str, html: str) -> str:
     return f'<details><summary style="cursor: pointer">{escape(title)}</summary>{html}</details>'
 
 
-def _paragraph(text: str, colour: str = "#8a8a8a") -> str:
+def _paragraph(text: str, colour: str = _NEUTRAL) -> str:
     style = f"border-left: 4px solid {colour}; padding: 2px 10px; margin: 6px 0"
-    return f'<p style="{style}">{escape(text).replace("$", "<span>$</span>")}</p>'
+    html = escape(text).replace("$", "<span>$</span>")  # or MathJax takes it for mathematics
+    return f'<p style="{style}">{"<br>".join(html.splitlines())}</p>'
 
 
 def hint(name: str) -> Reply:
@@ -43,23 +53,30 @@ def hint(name: str) -> Reply:
     return Reply(text, _paragraph(text))
 
 
+def _cell(name: str, code: str) -> str:
+    """The code and its check, so that it can replace the stub or the whole cell."""
+    defined = re.findall(r"^(?:def )?(\w+)(?:\(| =)", code, re.MULTILINE)[-1]
+    return f'{code}\n\npractice.check("{name}", {defined})'
+
+
 def solution(name: str) -> Reply:
-    """An exercise, worked through."""
-    e = _exercise(name)
-    return Reply(f"{e.working}\n\n{e.code}", f"{_paragraph(e.working)}<pre>{escape(e.code)}</pre>")
+    """An exercise, worked through. Its code can be pasted into the exercise's cell."""
+    exercise = _exercise(name)
+    working, cell = exercise.working, _cell(name, exercise.code)
+    return Reply(f"{working}\n\n{cell}", f"{_paragraph(working)}<pre>{escape(cell)}</pre>")
 
 
 def check(name: str, answer: object) -> Reply:
-    """Judge an answer and name the likely mistake. `...` is no answer yet, and raises nothing."""
+    """Judge an answer, and show where it fails. `...` is no answer yet, and raises nothing."""
     exercise = _exercise(name)
     correct: bool | None
     try:
         exercise.judge(answer)
-        correct, text, colour = True, tr("✓ Right.", "✓ 正确。"), "#00875f"
+        correct, text, colour = True, tr("✓ Right.", "✓ 正确。"), _RIGHT
     except Wrong as why:
-        correct, text, colour = False, tr("✗ Not yet. ", "✗ 还不对。") + str(why), "#e56b00"
+        correct, text, colour = False, tr("✗ Not yet. ", "✗ 还不对。") + str(why), _WRONG
     except Unanswered:
-        correct, colour = None, "#8a8a8a"
+        correct, colour = None, _NEUTRAL
         text = tr("Replace the ... with your answer.", "请把 ... 换成你的答案。")
     html = _paragraph(text, colour) + _folded(tr("Hint", "提示"), hint(name).html)
     return Reply(
@@ -67,16 +84,23 @@ def check(name: str, answer: object) -> Reply:
     )
 
 
+def _option(letter: str, right: bool, option: str, why: str) -> str:
+    verdict = _paragraph(f"✓ {why}", _RIGHT) if right else _paragraph(f"✗ {why}", _WRONG)
+    return _folded(f"{letter}. {option}", verdict)
+
+
 def quiz(lesson: int) -> Reply:
     """A lesson's concept questions. Click an option to see whether it is right, and why."""
     if lesson not in (asked := questions()):
-        raise ValueError(f"the quizzes are those of lessons 1 to {len(asked)}, not {lesson!r}")
+        raise ValueError(
+            tr(
+                f"the quizzes are those of lessons 1 to {len(asked)}, not {lesson!r}",
+                f"只有第 1 到 {len(asked)} 课有自测题，没有 {lesson!r}",
+            )
+        )
     html = ""
     for i, (question, options) in enumerate(asked[lesson], 1):
         html += f'<p style="margin: 1em 0 0.3em"><b>{i}. {escape(question)}</b></p>'
-        for letter, (right, option, why) in zip("ABCD", options, strict=False):
-            verdict = (
-                _paragraph(f"✓ {why}", "#00875f") if right else _paragraph(f"✗ {why}", "#e56b00")
-            )
-            html += _folded(f"{letter}. {option}", verdict)
+        for letter, option in zip("ABCD", options, strict=False):
+            html += _option(letter, *option)
     return Reply("\n".join(question for question, _ in asked[lesson]), html)

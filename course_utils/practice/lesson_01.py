@@ -5,14 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.maths.transforms import phi
-from course_utils.practice.judges import (
-    Exercise,
-    compare,
-    equal,
-    need,
-    vector,
-    weights,
-)
+from course_utils.practice.judges import Exercise, compare, equal, need, shown, vector, weights
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
@@ -21,8 +14,8 @@ def line() -> Exercise:
     slips: dict = {
         (1, -2, -1): tr("w₁ and w₂ are exchanged.", "w₁ 和 w₂ 写反了。"),
         (1, 1, 2): tr(
-            "Check the sign of w₀: is the score 0 at (1, 0)?",
-            "检查 w₀ 的符号：(1, 0) 处得分是 0 吗？",
+            "Your line goes through (0, −0.5) and (−1, 0): check the signs.",
+            "你的直线经过 (0, −0.5) 和 (−1, 0)，请检查符号。",
         ),
     }
     return Exercise(
@@ -35,24 +28,31 @@ def line() -> Exercise:
             "The origin is ○, so take w₀ = 1. Then 1 + w₁ = 0 and 1 + 0.5 w₂ = 0.",
             "原点是 ○，所以取 w₀ = 1。再由 1 + w₁ = 0 和 1 + 0.5 w₂ = 0 解出其余两个。",
         ),
-        "w = (1, -1, -2)",
+        "answer = (1, -1, -2)",
     )
 
 
 def update() -> Exercise:
+    slips = {
+        (1, 4, 0): tr("You added z; PLA adds y·z.", "你加的是 z，而 PLA 加的是 y·z。"),
+        (0, -2, -2): tr("w₀ is updated too: z₀ = 1.", "w₀ 也要更新，因为 z₀ = 1。"),
+        (0, 1, -1): tr(
+            "w does change: the score is 2 while y = −1, which is a mistake.",
+            "w 是要变的：得分是 2 而 y = −1，这个点判错了。",
+        ),
+    }
+
     def judge(answer: Any) -> None:
         w = vector(answer, 3)
-        need(
-            not equal(w, (1, 4, 0)),
-            tr("You added z; PLA adds y·z.", "你加的是 z，而 PLA 加的是 y·z。"),
-        )
-        need(
-            not equal(w, (0, -2, -2)),
-            tr("w₀ is updated too: z₀ = 1.", "w₀ 也要更新，因为 z₀ = 1。"),
-        )
+        for slip, why in slips.items():
+            need(not equal(w, slip), why)
+        step = shown(w - (0, 1, -1))
         need(
             equal(w, (-1, -2, -2)),
-            tr("Compute w + y·z with z = (1, 3, 1).", "请用 z = (1, 3, 1) 计算 w + y·z。"),
+            tr(
+                f"You added {step} to w. PLA adds y·z, with y = −1 and z = [1, 3, 1].",
+                f"你给 w 加上了 {step}。PLA 加的是 y·z，其中 y = −1，z = [1, 3, 1]。",
+            ),
         )
 
     return Exercise(
@@ -62,27 +62,48 @@ def update() -> Exercise:
             "The score is 2 but y = −1, a mistake. So subtract z = (1, 3, 1). The new score is −9.",
             "得分是 2 而 y = −1，判错了，所以减去 z = (1, 3, 1)。新的得分是 −9。",
         ),
-        "w = (-1, -2, -2)",
+        "answer = (-1, -2, -2)",
     )
 
 
+def _labelled_points() -> list[tuple[np.ndarray, ...]]:
+    """Cases of (Z, y, w). They hold whole numbers, so that many scores are exactly 0."""
+    Z, y = phi([[-1], [0], [2]], 1), np.array([1, -1, 1])
+    cases = [(Z, y, np.array(w)) for w in [(1.0, 2.0), (0.0, 1.0), (2.0, -1.0)]]
+    rng = np.random.default_rng(0)
+    for N in range(4, 28):
+        d = 1 + N % 3
+        Z, y = phi(rng.integers(-2, 3, (N, d)), 1), rng.choice([-1, 1], N)
+        cases.append((Z, y, rng.integers(-2, 3, d + 1) / 2))
+    return cases
+
+
 def count_mistakes() -> Exercise:
-    Z, y = phi([[-2], [-1], [0], [1], [2]], 1), np.array([-1, 1, -1, 1, 1])
-    cases = [(Z, y, np.array(w)) for w in [(0.5, 1.0), (0.0, 1.0), (1.0, -1.0), (0.0, 0.0)]]
-    tie = tr("A score of exactly 0 predicts −1.", "得分恰好为 0 时预测为 −1。")
+    def right(Z: np.ndarray, y: np.ndarray, w: np.ndarray) -> int:
+        return int(np.sum((Z @ w > 0) != (y > 0)))
+
     slips: dict = {
-        lambda Z, y, w: np.mean((Z @ w > 0) != (y > 0)): tr(
-            "Give the count, not the share.", "要的是个数，不是比例。"
+        lambda Z, y, w: right(Z, y, w) / len(y): tr(
+            "That is the share of mistakes; give their number.", "这是判错的比例，要的是个数。"
         ),
-        lambda Z, y, w: np.sum((Z @ w > 0) == (y > 0)): tr(
-            "You count the right ones.", "你数的是判对的点。"
+        lambda Z, y, w: len(y) - right(Z, y, w): tr(
+            "That is the number of points that are right.", "这是判对的点的个数。"
         ),
-        lambda Z, y, w: np.sum(np.sign(Z @ w) != y): tie,
-        lambda Z, y, w: np.sum(y * (Z @ w) < 0): tie,
-        lambda Z, y, w: np.sum((Z @ w >= 0) != (y > 0)): tie,
+        lambda Z, y, w: np.sum(np.sign(Z @ w) != y): tr(
+            "You count every score of exactly 0 as a mistake. It predicts −1, which may be right.",
+            "你把得分恰好为 0 的点全算成了错误。这时的预测是 −1，它可能是对的。",
+        ),
+        lambda Z, y, w: np.sum(y * (Z @ w) < 0): tr(
+            "You never count a score of exactly 0 as a mistake. It predicts −1, which may be wrong.",
+            "你把得分恰好为 0 的点全算成了正确。这时的预测是 −1，它可能是错的。",
+        ),
+        lambda Z, y, w: np.sum((Z @ w >= 0) != (y > 0)): tr(
+            "You take a score of exactly 0 for +1. It predicts −1.",
+            "你把恰好为 0 的得分判成了 +1，应当判为 −1。",
+        ),
     }
     return Exercise(
-        lambda f: compare(f, cases, lambda Z, y, w: np.sum((Z @ w > 0) != (y > 0)), slips),
+        lambda f: compare(f, _labelled_points(), right, slips),
         tr("Z @ w gives all the scores at once.", "Z @ w 一次就能算出所有得分。"),
         tr(
             "Turn scores into ±1, compare with y, and add up.", "把得分变成 ±1，与 y 比较，再求和。"
@@ -102,34 +123,34 @@ def quiz() -> list[Question]:
                 "数据足够多时，较小的 d_VC 保证了什么？",
             ),
             tr(
-                "✗ A small E_out | On the circle data every line has a large E_out.",
-                "✗ E_out 很小 | 在圆形数据上，每条直线的 E_out 都很大。",
+                "✗ That the error on new points is small | On the circle data even the best line has E_out = 0.39.",
+                "✗ 新的点上的误差会很小 | 在圆形数据上，最好的直线也有 E_out = 0.39。",
             ),
             tr(
-                "✓ E_out close to E_in | It bounds the gap. Whether both are small is another matter.",
-                "✓ E_out 接近 E_in | 它限制的是差距，两者是否都小是另一回事。",
+                "✗ That the training error is small | Fewer hypotheses make a small E_in harder to reach.",
+                "✗ 训练数据上的误差会很小 | 假设越少，E_in 反而越难降下来。",
             ),
             tr(
-                "✗ A small E_in | Fewer hypotheses make a small E_in harder to reach.",
-                "✗ E_in 很小 | 假设越少，E_in 反而越难降下来。",
+                "✓ That E_in and E_out are close | It bounds the gap. Whether both are small is another matter.",
+                "✓ E_in 和 E_out 会很接近 | 它限制的是差距，两者是否都小是另一回事。",
             ),
         ),
         ask(
             tr(
-                "PLA is still updating after a million steps. What do you know?",
-                "PLA 更新一百万次后仍未停止，你能断定什么？",
+                "PLA has stopped by itself, after 40 updates. What follows?",
+                "PLA 更新 40 次后自己停了下来。由此可以断定什么？",
             ),
             tr(
-                "✗ No line separates the data | Likely, but a very thin margin is slow too.",
-                "✗ 数据线性不可分 | 很有可能，但间隔极窄时也会很慢。",
+                "✓ Its line gets every training point right | It stops only when it finds no mistake, so the data are separable.",
+                "✓ 它的直线判对了所有训练点 | 只有找不到错误时它才会停，所以数据线性可分。",
             ),
             tr(
-                "✗ Its weights are its best so far | An update can raise E_in. That is why pocket exists.",
-                "✗ 当前权重是迄今最好的 | 更新可能使 E_in 上升，所以才需要口袋算法。",
+                "✗ Its line gets every new point right | Many lines fit the sample, and a new point can fall between this one and the true one.",
+                "✗ 它的直线能判对所有新的点 | 符合样本的直线有很多条，新的点可能落在这一条与真实边界之间。",
             ),
             tr(
-                "✓ Neither of these | PLA proves separability by stopping, and nothing by running on.",
-                "✓ 以上都不能断定 | PLA 停下来能证明可分，不停则什么也证明不了。",
+                "✗ Every order of the points gives this line | Each order gives some perfect line, but seldom the same one.",
+                "✗ 点的顺序不影响这条直线 | 每种顺序都会得到一条不犯错的直线，但很少是同一条。",
             ),
         ),
         ask(
@@ -145,6 +166,24 @@ def quiz() -> list[Question]:
                 "✗ Logistic regression | Its loss there is ln(1 + e⁻¹⁰), almost 0.",
                 "✗ 逻辑回归 | 它在这里的损失是 ln(1 + e⁻¹⁰)，几乎为 0。",
             ),
-            tr("✗ PLA | It looks only at mistakes.", "✗ PLA | 它只关心判错的点。"),
+            tr("✗ Pocket | It looks only at mistakes.", "✗ 口袋算法 | 它只关心判错的点。"),
+        ),
+        ask(
+            tr(
+                "Least squares returns a line with E_in = 0.45. What do you know of the best line?",
+                "最小二乘给出的直线 E_in = 0.45。关于最好的直线，你能断定什么？",
+            ),
+            tr(
+                "✗ Its E_in is about 0.45 | Least squares minimises another loss, and can be far from the fewest mistakes.",
+                "✗ 它的 E_in 大约是 0.45 | 最小二乘最小化的是另一种损失，它的错误个数可能远非最少。",
+            ),
+            tr(
+                "✓ Its E_in is at most 0.45 | One line sets only a ceiling. On the circle data the best line got 0.32.",
+                "✓ 它的 E_in 至多是 0.45 | 一条直线只能给出上限。在圆形数据上，最好的直线是 0.32。",
+            ),
+            tr(
+                "✗ Its E_in is at least 0.45 | The best line cannot be worse than one that we have found.",
+                "✗ 它的 E_in 至少是 0.45 | 最好的直线不可能比已经找到的这条更差。",
+            ),
         ),
     ]

@@ -1,14 +1,19 @@
 """Lesson 02, the quadratic hypothesis: its exercises and its quiz."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from course_utils.maths.transforms import phi
+from course_utils.maths.transforms import phi, term_names
 from course_utils.practice.judges import (
     Exercise,
+    Wrong,
     call,
+    lines,
     need,
+    parallel,
+    shown,
     weights,
 )
 from course_utils.practice.multiple_choice import Question, ask
@@ -16,37 +21,62 @@ from course_utils.settings import tr
 
 
 def small_circle() -> Exercise:
+    slips: dict = {(-0.5, 1, 1): tr("The radius must be squared.", "半径要平方。")}
     return Exercise(
-        weights((-0.25, 1, 1), {(-0.5, 1, 1): tr("The radius must be squared.", "半径要平方。")}),
+        weights((-0.25, 1, 1), slips, lambda X: phi(X**2, 1)),
         tr("Outside the circle, x₁² + x₂² > r².", "在圆外，x₁² + x₂² > r²。"),
         tr("○ where x₁² + x₂² − 0.5² is positive.", "x₁² + x₂² − 0.5² 为正的地方是 ○。"),
-        "w = (-0.25, 1, 1)",
+        "answer = (-0.25, 1, 1)",
     )
 
 
-def _transformed(function: Any, X: np.ndarray) -> np.ndarray:
-    Z = call(function, X)
+def _transformed(function: Any, X: np.ndarray, columns: int) -> np.ndarray:
+    """The learner's Z. It has a row for each point, but perhaps not the right number of columns."""
+    Z, wanted = call(function, X, names=["X"]), (len(X), columns)
     need(
-        Z.ndim == 2 and len(Z) == len(X),
-        tr("Return one row for each point.", "每个点应当对应一行。"),
+        Z.ndim == 2 and len(Z) == len(X) and Z.size,
+        tr(
+            f"For X of shape {X.shape} you return shape {Z.shape}. Expected: {wanted}, "
+            "a row for each point and a column for each term.",
+            f"X 的形状为 {X.shape} 时，你返回的形状是 {Z.shape}。应为 {wanted}："
+            "每个点一行，每一项一列。",
+        ),
     )
-    has_constant = np.any((np.ptp(Z, axis=0) == 0) & (Z[0] != 0))
-    need(has_constant, tr("The constant column is missing.", "缺少常数列。"))
     return Z
 
 
+def _interleaved(z: np.ndarray, plus: np.ndarray) -> list[int]:
+    """Three points such that, along z, one lies between two of the other class; or none."""
+    for own in (plus, ~plus):
+        low, *_, high = sorted(np.flatnonzero(own), key=lambda n: z[n])
+        between = np.flatnonzero(~own & (z[low] <= z) & (z <= z[high]))
+        if len(between):
+            return [low, between[0], high]
+    return []
+
+
 def xor() -> Exercise:
+    ticks = [0.9, -0.9, 0.6, -0.6, 0.3, -0.3, 0.1, -0.1, 0.01, -0.01]
+    X = np.array(list(product(ticks, ticks)))
+    plus = X[:, 0] * X[:, 1] > 0
+
     def judge(function: Any) -> None:
-        X = np.random.default_rng(0).uniform(-1, 1, (400, 2))
-        Z, plus = _transformed(function, X), X[:, 0] * X[:, 1] > 0
-        need(Z.shape[1] == 2, tr("Two columns are enough.", "两列就够了。"))
-        need(
-            any(z[plus].min() > z[~plus].max() or z[plus].max() < z[~plus].min() for z in Z.T),
-            tr(
-                "No threshold on your feature parts the classes.",
-                "在你的特征上找不到能分开两类的阈值。",
-            ),
-        )
+        Z = _transformed(function, X, 2)
+        row = f"x = {shown(X[0])} → z = {shown(Z[0])}"
+        constant = (Z[0] == Z).all(axis=0) & (Z[0] != 0)
+        need(constant.any(), lines(tr("The constant column is missing.", "缺少常数列。"), row))
+        k = Z.shape[1]
+        need(k == 2, lines(tr(f"Give 2 columns, not {k}.", f"需要 2 列，而不是 {k} 列。"), row))
+        feature = Z[:, 1] if constant[0] else Z[:, 0]
+        if three := _interleaved(feature, plus):
+            rows = [
+                f"{'○' if plus[n] else '×'} x = {shown(X[n])} → z = {shown(Z[n])}" for n in three
+            ]
+            why = tr(
+                "No threshold on your feature parts the classes. Try these three points:",
+                "在你的特征上找不到能分开两类的阈值。请看这三个点：",
+            )
+            raise Wrong(lines(why, *rows))
 
     return Exercise(
         judge,
@@ -56,19 +86,54 @@ def xor() -> Exercise:
     )
 
 
+def _spans(Z: np.ndarray, z: np.ndarray) -> bool:
+    """Whether z is a combination of Z's columns, whatever their scales."""
+    both = np.column_stack([Z, z])
+    both = both / np.where(both.any(axis=0), np.abs(both).max(axis=0), 1)
+    rest = both[:, -1] - both[:, :-1] @ np.linalg.lstsq(both[:, :-1], both[:, -1])[0]
+    return bool(np.abs(rest).max() < 1e-5)
+
+
+def _needless(Z: np.ndarray, j: int, terms: dict[str, np.ndarray]) -> str:
+    """Why column j adds nothing to those before it."""
+    for name, term in terms.items():
+        if parallel(Z[:, j], term) and any(parallel(z, term) for z in Z.T[:j]):
+            return tr(f"{name} is counted twice.", f"{name} 重复了。")
+    return tr(
+        f"Z[:, {j}] adds nothing to the columns before it.",
+        f"Z[:, {j}] 没有提供前面各列之外的任何信息。",
+    )
+
+
+def _fault(Z: np.ndarray, right: np.ndarray) -> str:
+    """The first reason why Z's columns are not a basis of the quadratics, or ""."""
+    terms = dict(zip(term_names(3, 2), right.T, strict=True))
+    for j, z in enumerate(Z.T):
+        if not _spans(right, z):
+            return tr(
+                f"Z[:, {j}] is not a polynomial of degree at most 2.",
+                f"Z[:, {j}] 不是次数不超过 2 的多项式。",
+            )
+        if _spans(Z[:, :j], z):
+            return _needless(Z, j, terms)
+    if lacking := ", ".join(name for name, term in terms.items() if not _spans(Z, term)):
+        return tr(f"Missing terms: {lacking}.", f"缺少这些项：{lacking}。")
+    return ""
+
+
 def quadratic() -> Exercise:
+    # The first row holds primes, so that each term has a value of its own there.
+    X = np.vstack([[2, 3, 5], np.random.default_rng(0).uniform(-4, 4, (39, 3))])
+
     def judge(function: Any) -> None:
-        X = np.random.default_rng(0).uniform(-1, 1, (30, 3))
-        Z, rank = _transformed(function, X), np.linalg.matrix_rank
-        need(
-            rank(Z) == Z.shape[1],
-            tr("A term is counted twice: x₁x₂ is x₂x₁.", "有一项重复了：x₁x₂ 就是 x₂x₁。"),
-        )
-        names = "1 x₁ x₂ x₃ x₁² x₁x₂ x₁x₃ x₂² x₂x₃ x₃²"
-        terms = zip(names.split(), phi(X, 2).T, strict=True)
-        lacking = ", ".join(name for name, z in terms if rank(np.c_[Z, z], 1e-9) > Z.shape[1])
-        need(not lacking, tr(f"Missing: {lacking}.", f"缺少：{lacking}。"))
-        need(Z.shape[1] == 10, tr("Some column is not quadratic.", "有一列不是二次以内的项。"))
+        Z, right = _transformed(function, X, 10), phi(X, 2)
+        if fault := _fault(Z, right):
+            x, got, wanted = shown(X[0]), shown(Z[0]), shown(right[0])
+            evidence = tr(
+                f"For x = {x} you return {got}.\nExpected, in any order: {wanted}",
+                f"x = {x} 时你返回 {got}。\n应为（顺序不限）：{wanted}",
+            )
+            raise Wrong(lines(fault, evidence))
 
     return Exercise(
         judge,
@@ -86,17 +151,21 @@ EXERCISES = {"2.1": small_circle, "2.2": xor, "2.3": quadratic}
 def quiz() -> list[Question]:
     return [
         ask(
-            tr("In what is the score w̃ᵀΦ₂(x) linear?", "得分 w̃ᵀΦ₂(x) 关于什么是线性的？"),
             tr(
-                "✗ In x | It holds x₁², which is why the boundary bends.",
-                "✗ 关于 x | 它含有 x₁²，边界正因此而弯曲。",
+                "What must a score be, for a linear learner to fit it?",
+                "得分要满足什么条件，线性算法才能学习它？",
             ),
             tr(
-                "✓ In w̃ | That is all a linear learner needs.",
-                "✓ 关于 w̃ | 线性算法需要的仅此而已。",
+                "✗ Linear in the point x | 0.6 − x₁² − x₂² is not, and PLA fits it all the same.",
+                "✗ 关于点 x 是线性的 | 0.6 − x₁² − x₂² 就不是，PLA 照样能学。",
             ),
             tr(
-                "✗ In neither | Double w̃, and the score doubles.", "✗ 都不是 | w̃ 加倍，得分也加倍。"
+                "✓ Linear in the weights w̃ | The learner sees only the columns of Z, and weighs them.",
+                "✓ 关于权重 w̃ 是线性的 | 算法看到的只是 Z 的各列，它只管给各列加权。",
+            ),
+            tr(
+                "✗ Monotonic in each feature of x | The circle's score rises and then falls along x₁.",
+                "✗ 关于 x 的每个特征是单调的 | 圆的得分沿 x₁ 先升后降。",
             ),
         ),
         ask(
@@ -105,34 +174,52 @@ def quiz() -> list[Question]:
                 "学到 w̃ 之后，怎样对新的 x 分类？",
             ),
             tr(
-                "✗ Map w̃ back to X with the inverse of Φ | Φ may have none: (x₁², x₂²) forgets the signs.",
-                "✗ 用 Φ 的逆把 w̃ 映回 X | Φ 未必可逆：(x₁², x₂²) 丢掉了正负号。",
+                "✗ By the sign of w̃ᵀΦ⁻¹(x) | x is not in Z space. And Φ may have no inverse: (x₁², x₂²) forgets the signs.",
+                "✗ 看 w̃ᵀΦ⁻¹(x) 的符号 | x 并不在 Z 空间里。而且 Φ 未必可逆：(x₁², x₂²) 丢掉了正负号。",
             ),
             tr(
-                "✗ Take sign(w̃ᵀx) | The weights belong to the columns of Z, not of X.",
-                "✗ 计算 sign(w̃ᵀx) | 这些权重对应 Z 的各列，而不是 X 的。",
+                "✗ By the sign of Φ(w̃)ᵀx | Φ acts on points. The weights already belong to the columns of Z.",
+                "✗ 看 Φ(w̃)ᵀx 的符号 | Φ 作用于点，而权重本来就对应 Z 的各列。",
             ),
             tr(
-                "✓ Take sign(w̃ᵀΦ(x)) | The point goes to Z by the same Φ as the training data.",
-                "✓ 计算 sign(w̃ᵀΦ(x)) | 新的点经由与训练数据相同的 Φ 进入 Z 空间。",
+                "✓ By the sign of w̃ᵀΦ(x) | The point goes to Z by the same Φ as the training data.",
+                "✓ 看 w̃ᵀΦ(x) 的符号 | 新的点经由与训练数据相同的 Φ 进入 Z 空间。",
             ),
         ),
         ask(
             tr(
-                "(1, x₁², x₂²) fails on a circle centred at (0.4, 0.3). What helps?",
-                "(1, x₁², x₂²) 学不会圆心在 (0.4, 0.3) 的圆，怎么办？",
+                "(1, x₁², x₂²) fails on a circle centred at (0.4, 0.3). What cures that?",
+                "(1, x₁², x₂²) 学不会圆心在 (0.4, 0.3) 的圆，怎样才能解决？",
             ),
             tr(
-                "✓ Adding x₁ and x₂ | Expanding (x₁ − 0.4)² gives a term in x₁.",
-                "✓ 加入 x₁ 和 x₂ | 展开 (x₁ − 0.4)² 会出现一次项。",
+                "✓ Adding the two linear terms | Expanding (x₁ − 0.4)² + (x₂ − 0.3)² gives terms in x₁ and x₂.",
+                "✓ 在转换中加入两个一次项 | 展开 (x₁ − 0.4)² + (x₂ − 0.3)² 会出现 x₁ 和 x₂。",
             ),
             tr(
-                "✗ A better algorithm | It can only choose among the curves that Φ offers.",
-                "✗ 换更好的算法 | 算法只能在 Φ 提供的曲线中挑选。",
+                "✗ Adding the cross term | x₁x₂ turns a curve but does not move it: x and −x would still get the same label.",
+                "✗ 在转换中加入交叉项 | x₁x₂ 能旋转曲线，却不能平移它：x 和 −x 仍会得到相同的标签。",
             ),
             tr(
-                "✗ More data | x and −x would still get the same label.",
-                "✗ 增加数据 | x 和 −x 仍会得到相同的标签。",
+                "✗ Using a better learner | It can only choose among the curves that Φ offers, and the best of them fails.",
+                "✗ 换一种更好的学习算法 | 算法只能在 Φ 提供的曲线中挑选，而其中最好的一条也不行。",
+            ),
+        ),
+        ask(
+            tr(
+                "With the same Φ and data, pocket and least squares reach different E_in. What differs?",
+                "Φ 和数据都相同，口袋算法与最小二乘得到的 E_in 却不同。不同的是什么？",
+            ),
+            tr(
+                "✗ The hypothesis set that they search | Φ alone fixes that, and they share Φ.",
+                "✗ 它们搜索的假设空间 | 假设空间只由 Φ 决定，而两者的 Φ 相同。",
+            ),
+            tr(
+                "✗ The points that they see in Z space | Both are given the same matrix Z.",
+                "✗ 它们在 Z 空间看到的点 | 两者拿到的是同一个矩阵 Z。",
+            ),
+            tr(
+                "✓ The loss that they try to lower | So they pick different members of one set. A bad result may be the learner's fault.",
+                "✓ 它们想要降低的损失 | 所以它们从同一个假设空间中挑出了不同的假设。结果不好，也可能要怪算法。",
             ),
         ),
     ]

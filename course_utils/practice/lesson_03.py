@@ -5,14 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.maths.conics import classify_conic
-from course_utils.practice.judges import (
-    Exercise,
-    compare,
-    equal,
-    need,
-    vector,
-    weights,
-)
+from course_utils.practice.judges import Exercise, compare, equal, need, shown, vector, weights
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
@@ -31,14 +24,19 @@ def moved_circle() -> Exercise:
         weights((4, 2, -4, -1, 0, -1), slips),
         tr("Expand 3² − (x₁ − 1)² − (x₂ + 2)².", "展开 3² − (x₁ − 1)² − (x₂ + 2)²。"),
         "9 − (x₁² − 2x₁ + 1) − (x₂² + 4x₂ + 4) = 4 + 2x₁ − 4x₂ − x₁² − x₂²",
-        "w = (4, 2, -4, -1, 0, -1)",
+        "answer = (4, 2, -4, -1, 0, -1)",
     )
 
 
 def turned_ellipse() -> Exercise:
     slips: dict = {
-        (4, 0, 0, -5, 12, -5): tr("x₁x₂ is counted twice.", "x₁x₂ 算了两次。"),
-        (4, 0, 0, -5, 3, -5): tr("(a + b)² has 2ab in it, not ab.", "(a + b)² 里是 2ab，不是 ab。"),
+        (4, 0, 0, -5, 12, -5): tr(
+            "The weight of x₁x₂ is twice what it should be.", "x₁x₂ 的权重大了一倍。"
+        ),
+        (4, 0, 0, -5, 3, -5): tr(
+            "The weight of x₁x₂ is half what it should be: (a + b)² has 2ab in it.",
+            "x₁x₂ 的权重只有应有的一半：(a + b)² 里是 2ab。",
+        ),
         (4, 0, 0, -5, -6, -5): tr("x₁x₂ has the wrong sign.", "x₁x₂ 的符号错了。"),
         (4, 0, 0, -5, -5, 6): tr("The order is x₁², x₁x₂, x₂².", "顺序应为 x₁²、x₁x₂、x₂²。"),
     }
@@ -46,7 +44,7 @@ def turned_ellipse() -> Exercise:
         weights((4, 0, 0, -5, 6, -5), slips),
         tr("Inside, the left side is smaller than 4.", "在椭圆内，等式左边小于 4。"),
         "4 − (x₁² + 2x₁x₂ + x₂²) − 4(x₁² − 2x₁x₂ + x₂²) = 4 − 5x₁² + 6x₁x₂ − 5x₂²",
-        "w = (4, 0, 0, -5, 6, -5)",
+        "answer = (4, 0, 0, -5, 6, -5)",
     )
 
 
@@ -54,32 +52,44 @@ def crossing() -> Exercise:
     def judge(answer: Any) -> None:
         conic = classify_conic(vector(answer, 6))
         right = conic.kind == "crossing lines" and equal(conic.centre, (1, 0))
-        need(right, tr(f"Yours is: {conic}.", f"你的曲线是：{conic}。"))
+        need(
+            right,
+            tr(
+                f"Yours is: {conic}.\nExpected: crossing lines, centre (1, 0).",
+                f"你的曲线是：{conic}。\n应为：两条相交直线，中心 (1, 0)。",
+            ),
+        )
 
     return Exercise(
         judge,
         tr("A product is 0 where either factor is.", "只要有一个因子为 0，乘积就是 0。"),
         tr("One of many: (x₁ − 1)·x₂ = −x₂ + x₁x₂.", "答案很多，例如 (x₁ − 1)·x₂ = −x₂ + x₁x₂。"),
-        "w = (0, 0, -1, 0, 1, 0)",
+        "answer = (0, 0, -1, 0, 1, 0)",
     )
 
 
-def centre() -> Exercise:
-    def solve(w: np.ndarray, square: int = 2, cross: int = 1, sign: int = -1) -> np.ndarray:
-        A = [[square * w[3], cross * w[4]], [cross * w[4], square * w[5]]]
-        return np.linalg.solve(A, sign * w[1:3])
+def _conics_with_a_centre() -> list[tuple[np.ndarray]]:
+    rng = np.random.default_rng(0)
+    small = [(4, 2, -4, -1, 0, -1), (33, -20, -4, 3, 2, 2)]
+    return [(np.array(w, float),) for w in [*small, *rng.uniform(-3, 3, (22, 6)).round(2)]]
 
-    cases = [(np.array(w, float),) for w in [(4, 2, -4, -1, 0, -1), (33, -20, -4, 3, 2, 3)]]
+
+def centre() -> Exercise:
+    def solve(w: np.ndarray, square: int = 2, cross: int = 1) -> np.ndarray:
+        A = [[square * w[3], cross * w[4]], [cross * w[4], square * w[5]]]
+        return np.linalg.solve(A, -w[1:3])
+
     slips: dict = {
-        lambda w: solve(w, sign=1): tr("Both signs are wrong.", "两个坐标的符号都反了。"),
+        lambda w: -solve(w): tr("Both signs are wrong.", "两个坐标的符号都反了。"),
         lambda w: solve(w, square=1): tr("The derivative of x² is 2x.", "x² 的导数是 2x。"),
+        lambda w: 2 * solve(w): tr("Both coordinates are doubled.", "两个坐标都大了一倍。"),
         lambda w: solve(w, cross=0): tr(
             "The x₁x₂ term moves the centre too.", "x₁x₂ 项也会影响中心。"
         ),
         lambda w: solve(w, cross=2): tr("x₁x₂ is counted twice.", "x₁x₂ 算了两次。"),
     }
     return Exercise(
-        lambda f: compare(f, cases, solve, slips),
+        lambda f: compare(f, _conics_with_a_centre(), solve, slips),
         tr("At the centre both partial derivatives are 0.", "在中心处，两个偏导数都是 0。"),
         "w₁ + 2w₃x₁ + w₄x₂ = 0,  w₂ + w₄x₁ + 2w₅x₂ = 0",
         "def centre(w):\n"
@@ -87,51 +97,110 @@ def centre() -> Exercise:
     )
 
 
-EXERCISES = {"3.1": moved_circle, "3.2": turned_ellipse, "3.3": crossing, "3.4": centre}
+def _off_the_curve(x: np.ndarray, length: float) -> str:
+    score = 36 - 5 * x[0] ** 2 + 8 * x[0] * x[1] - 5 * x[1] ** 2
+    return tr(
+        f"A semi-axis of {length:g} would end at x = {shown(x)}. The score there is {score:.4g}, not 0.",
+        f"长为 {length:g} 的半轴，端点在 x = {shown(x)}。那里的得分是 {score:.4g}，而不是 0。",
+    )
+
+
+def semi_axes() -> Exercise:
+    slips = {
+        (36, 4): tr("Those are their squares.", "这是半轴的平方。"),
+        (12, 4): tr("Those are the whole axes; halve them.", "这是整条轴的长度，半轴是它的一半。"),
+        (9, 1): tr("Those are the sizes of the eigenvalues.", "这是两个特征值的绝对值。"),
+    }
+
+    def judge(answer: Any) -> None:
+        long, short = sorted(vector(answer, 2), reverse=True)
+        for slip, why in slips.items():
+            need(not equal((long, short), slip), why)
+        need(short > 0, tr("A length is positive.", "长度应当是正数。"))
+        for length, right, direction in [(long, 6, (1, 1)), (short, 2, (1, -1))]:
+            x = length * np.array(direction) / np.sqrt(2)
+            need(equal(length, right), _off_the_curve(x, length))
+
+    return Exercise(
+        judge,
+        tr(
+            "M = [[−5, 4], [4, −5]]. Try the directions (1, 1) and (1, −1).",
+            "M = [[−5, 4], [4, −5]]。试试 (1, 1) 和 (1, −1) 这两个方向。",
+        ),
+        tr(
+            "The eigenvalues are −1 and −9, and the centre scores 36. So √(36/1) and √(36/9).",
+            "特征值是 −1 和 −9，中心的得分是 36，所以半轴是 √(36/1) 和 √(36/9)。",
+        ),
+        "answer = (6, 2)",
+    )
+
+
+EXERCISES = {
+    "3.1": moved_circle,
+    "3.2": turned_ellipse,
+    "3.3": crossing,
+    "3.4": centre,
+    "3.5": semi_axes,
+}
 
 
 def quiz() -> list[Question]:
     return [
         ask(
             tr(
-                "What is w̃ = (−1, −2, −3) on (1, x₁², x₂²)?",
-                "在 (1, x₁², x₂²) 上，w̃ = (−1, −2, −3) 表示什么？",
+                "What does w̃ = (−1, −2, −3) draw on (1, x₁², x₂²)?",
+                "在 (1, x₁², x₂²) 上，w̃ = (−1, −2, −3) 画出的是什么？",
             ),
             tr(
-                "✗ An ellipse | That needs a constant of the opposite sign.",
-                "✗ 椭圆 | 那需要常数项与另外两项异号。",
+                "✗ An ellipse, with × inside | That needs a constant of the opposite sign to both squares.",
+                "✗ 椭圆，内部是 × | 那需要常数项与两个平方项都异号。",
             ),
             tr(
-                "✗ A hyperbola | That needs squares of opposite signs.",
-                "✗ 双曲线 | 那需要两个平方项异号。",
+                "✓ No curve, with × all over | The score is never above −1.",
+                "✓ 没有曲线，处处是 × | 得分永远不超过 −1。",
             ),
-            tr("✓ × everywhere | The score is never above −1.", "✓ 处处是 × | 得分永远不超过 −1。"),
+            tr(
+                "✗ A hyperbola, with × between | That needs squares of opposite signs.",
+                "✗ 双曲线，两支之间是 × | 那需要两个平方项异号。",
+            ),
         ),
         ask(
             tr("What does multiplying w̃ by −2 do?", "把 w̃ 乘以 −2 会怎样？"),
             tr(
-                "✗ It doubles the curve's size | A score of 0 stays 0, so the curve stays.",
+                "✗ It doubles the curve | A score of 0 stays 0, so the curve stays.",
                 "✗ 曲线放大一倍 | 得分为 0 的点仍为 0，曲线不变。",
             ),
             tr(
-                "✓ It swaps the classes | Every other score changes sign.",
-                "✓ 两类互换 | 其余各点的得分都变号。",
+                "✓ It swaps the two classes | The curve stays, and every score off it changes sign.",
+                "✓ 两类区域互换 | 曲线不动，曲线以外各点的得分都变号。",
             ),
             tr(
-                "✗ Nothing | That holds for a positive factor only.",
-                "✗ 没有变化 | 只有乘正数才如此。",
+                "✗ It mirrors the curve | That would take −x in place of x, which negates w̃₁ and w̃₂ alone.",
+                "✗ 曲线变成镜像 | 那需要把 x 换成 −x，也就是只让 w̃₁ 和 w̃₂ 变号。",
             ),
         ),
         ask(
             tr("Which boundary can Φ₂ not draw?", "Φ₂ 画不出哪种边界？"),
+            tr("✗ Two parallel lines | x₁² − 1 does it.", "✗ 两条平行的直线 | x₁² − 1 就可以。"),
+            tr("✗ Two perpendicular lines | x₁x₂ does it.", "✗ 两条垂直的直线 | x₁x₂ 就可以。"),
             tr(
-                "✓ Two separate circles | A line through both would cross the boundary four times.",
-                "✓ 两个分离的圆 | 穿过两圆的直线会与边界相交四次。",
+                "✓ Two separate circles | Along a line through both, the score would change sign four times. A quadratic can do so twice.",
+                "✓ 两个互相分离的圆 | 沿着穿过两圆的直线，得分要变号四次，而二次函数至多变号两次。",
             ),
-            tr("✗ Two parallel lines | x₁² − 1 does it.", "✗ 两条平行直线 | x₁² − 1 就可以。"),
+        ),
+        ask(
             tr(
-                "✗ One straight line | Set the three quadratic weights to 0.",
-                "✗ 一条直线 | 把三个二次项的权重设为 0 即可。",
+                "An ellipse's matrix M has eigenvalues −1 and −16. What is the ratio of its axes?",
+                "某椭圆的矩阵 M 的特征值是 −1 和 −16。它的长轴与短轴之比是多少？",
             ),
+            tr(
+                "✓ 4 : 1 | A semi-axis is √(−s₀/λ), so the ratio is √16.",
+                "✓ 4 : 1 | 半轴长是 √(−s₀/λ)，所以比值是 √16。",
+            ),
+            tr(
+                "✗ 8 : 1 | Only the weight of x₁x₂ is halved, and that is before the eigenvalues are found.",
+                "✗ 8 : 1 | 要减半的只有 x₁x₂ 的权重，而且是在求特征值之前。",
+            ),
+            tr("✗ 16 : 1 | That is the ratio of their squares.", "✗ 16 : 1 | 这是两者的平方之比。"),
         ),
     ]

@@ -3,12 +3,13 @@ import pytest
 from course_utils.authoring import sources, translation
 
 LESSON = "A straight line.\n\nA round circle.\n<!-- zh -->\n一条直线。\n\n一个圆。\n"
+CELL = '\n```python\nprint(tr("few mistakes", "错误很少"))\n```\n'
 CODE = 'tr(f"Only {n} left", f"只剩 {n} 个")\n'
 
 
 @pytest.fixture
 def edit(tmp_path):
-    files = {"notebooks/src/01.md": LESSON, "course_utils/a.py": CODE}
+    files = {"notebooks/src/01.md": LESSON + CELL, "course_utils/a.py": CODE}
 
     def write(*changes, **options):
         for name, text in files.items():
@@ -29,6 +30,7 @@ def edit(tmp_path):
         (("round", "big"), "'A big circle.' changed in English only"),
         (("一个圆", "两个圆"), "changed in Chinese only"),
         (("left", "remain"), "a.py: 'Only {} remain' changed in English only"),
+        (("few", "no"), "01.md: 'no mistakes' changed in English only"),
         (("\n\n一个圆。", ""), "lacks a paragraph"),
         (("一个圆。", "A round circle."), "lacks a paragraph"),
         (("<!-- zh -->", ""), "lacks a paragraph"),

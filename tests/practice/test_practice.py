@@ -1,23 +1,22 @@
+"""What holds for every exercise of every lesson."""
+
+import ast
 import re
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lesson_cells import LESSONS, code, run
+from worked import on_screen, solved
 
-from course_utils import count_dichotomies, is_separable, n_terms, phi, practice, settings
-from course_utils.practice import check
-from course_utils.practice.lessons import EXERCISES, questions
+from course_utils import practice, settings
+from course_utils.practice import check, judges
+from course_utils.practice.lessons import EXERCISES
 
 NAMES = list(EXERCISES)
-
-
-def solved(name, old="", new=""):
-    """The worked solution's answer, with one piece of its code replaced."""
-    code, space = practice._exercise(name).code, {"np": np, "n_terms": n_terms}
-    assert old in code
-    exec(code.replace(old, new), space)
-    return list(space.values())[-1]
+CHINESE = re.compile("[一-鿿]")
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -26,10 +25,91 @@ def test_the_solution_is_right_and_nothing_raises(name, language, monkeypatch):
     monkeypatch.setattr(settings.current, "language", language)
     assert check(name, solved(name)).correct
     assert check(name, ...).correct is None
-    for junk in [None, "<b>", np.nan, [[1], [2, 3]], {}, 10**400, [0] * 6, lambda *_: 1 / 0, print]:
+    values = [None, "<b>", np.nan, [[1], [2, 3]], {}, 10**400, [0] * 6, []]
+    functions = [lambda *_: 1 / 0, lambda *_: "<b>", lambda *_: [], lambda *_: None, lambda: 0]
+    for junk in values + functions:
         reply = check(name, junk)
         assert reply.correct is False and "<b>" not in reply.html
-        assert bool(re.search("[一-鿿]", reply.text)) == (language == "zh")
+        assert bool(CHINESE.search(reply.text)) == (language == "zh")
+
+
+@pytest.mark.parametrize("ask", [lambda: check("9.9", 1), lambda: practice.quiz(99)])
+def test_an_unknown_number_is_refused_in_the_readers_language(ask, monkeypatch):
+    monkeypatch.setattr(settings.current, "language", "zh")
+    with pytest.raises(ValueError, match=CHINESE):
+        ask()
+
+
+def lesson_of(name):
+    return name.split(".")[0].zfill(2)
+
+
+def cell_of(name):
+    (cell,) = [cell for cell in code(lesson_of(name)) if f'practice.check("{name}"' in cell]
+    return cell
+
+
+def imports_of(lesson):
+    """What the lesson imports and nothing else, as after a restart and its first cell."""
+    space = {}
+    run(code(lesson)[0], space)
+    return space
+
+
+def stub_of(cell):
+    return cell[: cell.index("practice.check(")].strip()
+
+
+PASTES = {
+    "over the cell": lambda cell, copied: copied,
+    "over the stub": lambda cell, copied: cell.replace(stub_of(cell), copied),
+    "over the stub, less the check": lambda cell, copied: cell.replace(
+        stub_of(cell), stub_of(copied)
+    ),
+    "under the stub": lambda cell, copied: cell.replace(
+        stub_of(cell), f"{stub_of(cell)}\n{copied}"
+    ),
+    "at the end": lambda cell, copied: f"{cell}\n{copied}",
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_worked_solution_passes_however_it_is_pasted(name):
+    cell = cell_of(name)
+    assert run(cell, imports_of(lesson_of(name))).correct is None
+    for way, paste in PASTES.items():
+        assert run(paste(cell, on_screen(name)), imports_of(lesson_of(name))).correct, way
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_worked_solution_overwrites_none_of_the_lessons_variables(name):
+    stub, pasted = (imports_of(lesson_of(name)) for _ in range(2))
+    run(cell_of(name), stub)
+    run(on_screen(name), pasted)
+    assert set(pasted) == set(stub)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_sets_its_exercises_in_order(lesson):
+    stubs = [cell for cell in code(lesson) if "..." in cell]
+    found = re.findall(r'practice\.check\("(.+?)"', "\n".join(stubs))
+    assert found == [name for name in NAMES if lesson_of(name) == lesson]
+
+
+# The first release's exercises, and the functions that its notebooks ask for.
+RELEASED = {
+    **dict.fromkeys(["1.1", "1.2", "2.1", "3.1", "3.2", "3.3"], "answer"),
+    **dict.fromkeys(["4.1", "4.3", "4.4", "5.1", "5.2", "6.2"], "answer"),
+    **{"1.3": "count_mistakes", "2.2": "phi_xor", "2.3": "phi2", "3.4": "centre"},
+    **{"4.2": "largest_degree", "5.3": "first_good_enough"},
+    **{"6.1": "baseline_error", "6.3": "to_unit_box"},
+}
+
+
+@pytest.mark.parametrize(("name", "variable"), RELEASED.items())
+def test_the_solution_fits_the_cell_of_a_released_notebook(name, variable):
+    pasted = f'{stub_of(on_screen(name))}\npractice.check("{name}", {variable})'
+    assert run(pasted, imports_of(lesson_of(name))).correct
 
 
 @given(st.sampled_from(["1.1", "2.1", "3.1", "3.2", "5.1"]), st.floats(1e-9, 1e9))
@@ -38,95 +118,66 @@ def test_any_positive_multiple_is_right(name, scale):
     assert "classes swapped" in check(name, np.multiply(solved(name), -scale)).text
 
 
-def test_other_right_answers():
-    assert check("2.2", lambda X: np.c_[np.sign(X[:, 0]) != np.sign(X[:, 1]), [1] * len(X)]).correct
-    assert check("2.3", lambda X: 2 * phi(X, 2)[:, ::-1]).correct
-    assert check("3.3", (0.1, -0.2, 0, 0.1, 0, -0.7)).correct
+def comparison(name):
+    """The cases, right function and slips with which an exercise calls `compare`, if it does."""
+    seen = []
+    with pytest.MonkeyPatch.context() as patch:
+        module = sys.modules[EXERCISES[name].__module__]
+        patch.setattr(module, "compare", lambda _, *rest: seen.append(rest), raising=False)
+        check(name, solved(name))
+    return seen[0] if seen else None
 
 
-def test_the_fixed_answers_against_the_library():
-    assert solved("4.1") == n_terms(10, 3) and n_terms(2, solved("5.2") - 1) < 300 <= n_terms(2, 23)
-    assert solved("4.3") == count_dichotomies(phi(np.random.default_rng(0).random((9, 2)), 2))
-    Z = phi(np.outer(range(5), [1, 2]), 2)
-    for y in 2 * (np.arange(32)[:, None] >> np.arange(5) & 1) - 1:
-        assert check("4.4", y).correct != is_separable(Z, y)
+COMPARED = [name for name in NAMES if comparison(name)]
 
 
-SLIPS = [
-    ("1.1", "-1, -2", "-2, -1", "exchanged"),
-    ("1.1", "(1,", "(-1,", "sign of w₀"),
-    ("1.1", "-2", "-5", "another boundary"),
-    ("1.2", "-1, -2, -2", "1, 4, 0", "adds y·z"),
-    ("1.2", "-1", "0", "w₀ is updated"),
-    ("1.3", "np.sum", "np.mean", "share"),
-    ("1.3", "!=", "==", "right ones"),
-    ("1.3", "> 0", ">= 0", "exactly 0"),
-    ("1.3", "np.where(Z @ w > 0, 1, -1)", "np.sign(Z @ w)", "exactly 0"),
-    ("1.3", "np.where(Z @ w > 0, 1, -1) != y", "y * (Z @ w) < 0", "exactly 0"),
-    ("1.3", "return ", "", "returns nothing"),
-    ("2.1", "0.25", "0.5", "squared"),
-    ("2.2", "np.ones(len(X)), ", "", "constant column"),
-    ("2.2", " * ", " + ", "No threshold"),
-    ("2.2", " * ", ", ", "Two columns"),
-    ("2.2", "np.column_stack", "np.array", "one row for each"),
-    ("2.3", "range(i, 3)", "range(3)", "counted twice"),
-    ("2.3", "range(i, 3)", "[i]", "Missing: x₁x₂, x₁x₃, x₂x₃."),
-    ("2.3", "X, *", "X, X**3, *", "not quadratic"),
-    ("3.1", "2, -4", "-2, 4", "centre"),
-    ("3.1", "(4", "(-2", "squared"),
-    ("3.1", "(4", "(9", "constant"),
-    ("3.1", "0, -1", "0, 1", "hyperbola"),
-    ("3.2", "6", "12", "twice"),
-    ("3.2", "6", "3", "2ab"),
-    ("3.2", "6", "-6", "wrong sign"),
-    ("3.2", "6, -5", "-5, 6", "order"),
-    ("3.3", "-1", "1", "centre (−1, 0)"),
-    ("3.4", "-w", "w", "signs"),
-    ("3.4", "2 * ", "", "derivative"),
-    ("3.4", "w[4]", "0", "moves the centre"),
-    ("3.4", "w[4]", "2 * w[4]", "twice"),
-    ("4.1", "286", "n_terms(10, 3) - 1", "constant"),
-    ("4.1", "286", "n_terms(10, 3) - n_terms(10, 2)", "degree 3 alone"),
-    ("4.1", "286", "1 + 10 + 10**2 + 10**3", "twice"),
-    ("4.1", "286", "1 + 3 * 10", "cross terms"),
-    ("4.2", "Q + 1", "Q", "over budget"),
-    ("4.2", "<=", "<", "equal"),
-    ("4.2", "<=", "- 1 <=", "constant"),
-    ("4.3", "438", "2**9", "all of them"),
-    ("4.3", "438", "438 // 2", "Double"),
-    ("4.3", "438", "438 - 2 * 56", "up to 5"),
-    ("4.3", "438", "438 + 2 * 28", "stops"),
-    ("4.4", "-1", "0", "+1 or −1"),
-    ("5.1", "0, 0, -1, 0, -2", "-1, -2, 0, 0, 0", "places"),
-    ("5.1", "-1, 0, -2", "-1, -2, 0", "before"),
-    ("5.1", "-2, 0", "-2", "10 numbers"),
-    ("5.3", "<= target", "== min(e_in)", "lowest"),
-    ("5.3", "<=", "<", "Equal"),
-    ("5.3", "for Q", "e_in = [9, *e_in]\n    for Q", "from 0"),
-    ("5.3", "len(e_in) - 1", "0", "it gives 0.0, not 4"),
-    ("5.2", "23", "24", "constant"),
-    ("5.2", "23", "299", "one feature"),
-    ("6.3", "X_train.m", "X.m", "X_train alone"),
-    ("6.3", "axis=0", "", "each column"),
-    ("6.3", "2 * (X - low) / (high - low) - 1", "(X - low) / (high - low)", "[0, 1]"),
-    ("6.2", "3", "4", "lowest"),
-    ("6.2", "3", "2", "of the best"),
-    ("6.1", "y_train.sum", "y_test.sum", "from y_train"),
-    ("6.1", "y_test !=", "y_train !=", "on y_test"),
-    ("6.1", "!=", "==", "accuracy"),
-]
+def named(reply, slips):
+    return [why for why in slips.values() if why in reply.text]
 
 
-@pytest.mark.parametrize(("name", "old", "new", "message"), SLIPS)
-def test_a_likely_mistake_is_named(name, old, new, message):
-    reply = check(name, solved(name, old, new))
-    assert reply.correct is False and message in reply.text
+@pytest.mark.parametrize("name", COMPARED)
+def test_each_slip_is_told_from_the_others_and_from_the_solution(name):
+    cases, _, slips = comparison(name)
+    assert len(cases) >= 20
+    for slip, why in slips.items():
+        reply = check(name, slip)
+        assert reply.correct is False and why in named(reply, slips)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_each_question_has_one_right_option_and_explains_all(language, monkeypatch):
-    monkeypatch.setattr(settings.current, "language", language)
-    for lesson, asked in questions().items():
-        assert practice.quiz(lesson).html.count("<details>") == 3 * len(asked)
-        for _, options in asked:
-            assert sum(right for right, *_ in options) == 1 and all(why for *_, why in options)
+@pytest.mark.parametrize("name", COMPARED)
+def test_a_function_that_is_no_slip_gets_evidence_and_no_diagnosis(name):
+    cases, right, slips = comparison(name)
+    constants = [lambda *_, case=case: right(*case) for case in cases]
+    spoilt = [lambda *case, slip=slip: np.add(slip(*case), 0.37) for slip in slips]
+    for function in constants + spoilt:
+        reply = check(name, function)
+        assert reply.correct is False and not named(reply, slips)
+        given, got, wanted = (line.split(": ", 1)[1] for line in reply.text.splitlines()[-3:])
+        if "shape" not in given:  # the learner can try that input, and see the same
+            inputs = ast.parse(f"f({given})", mode="eval").body.keywords
+            case = [np.array(ast.literal_eval(each.value)) for each in inputs]
+            assert np.allclose(function(*case), ast.literal_eval(got), atol=1e-4, rtol=1e-4)
+            assert np.allclose(right(*case), ast.literal_eval(wanted), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", COMPARED)
+def test_a_function_that_differs_from_a_slip_on_one_case_is_not_that_slip(name):
+    cases, _, slips = comparison(name)
+
+    def is_last(case):
+        return all(map(np.array_equal, case, cases[-1]))
+
+    for slip in slips:
+        reply = check(name, lambda *case, slip=slip: -7 if is_last(case) else slip(*case))
+        assert reply.correct is False and not named(reply, slips)
+
+
+def test_an_error_in_a_function_is_shown_with_its_input():
+    assert check("3.4", lambda w: w[6]).text.endswith("Input: w = [4, 2, -4, -1, 0, -1]")
+
+
+def test_a_number_names_only_its_own_slip():
+    judge = judges.number(10, {9: "one short"})
+    for answer, reply in [(9, "one short"), (9.5, "9.5 is too small."), (11, "11 is too large.")]:
+        with pytest.raises(judges.Wrong, match=reply):
+            judge(answer)

@@ -1,0 +1,133 @@
+"""Rules that every lesson's source keeps, so that it holds up when its cells are run again."""
+
+import ast
+import re
+from collections import defaultdict
+
+import pytest
+from lesson_cells import LESSONS, cells, code
+
+DATA = re.compile(r"[XyZ](_\w+)?")
+CHANGES_IN_PLACE = {"append", "extend", "insert", "pop", "remove", "sort", "update", "clear"}
+COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+def stored(nodes):
+    inside = [node for top in nodes for node in ast.walk(top)]
+    names = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    functions = {n.name for n in inside if isinstance(n, ast.FunctionDef)}
+    return names | functions | {n.arg for n in inside if isinstance(n, ast.arg)}
+
+
+def uses(node):
+    """What a node does to global names, in the order of running: (action, name)."""
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()):
+            yield "bind", name
+        case ast.Name(id=name):
+            yield "read", name
+        case ast.alias():
+            yield "bind", node.asname or node.name
+        case ast.FunctionDef():  # its body may run after any other cell
+            local = stored([node.args, *node.body])
+            inside = [use for part in node.body for use in uses(part)]
+            yield from (("read later", name) for _, name in inside if name not in local)
+            yield "bind", node.name
+        case _ if isinstance(node, ast.Lambda | COMPREHENSIONS):
+            inside = [use for part in ast.iter_child_nodes(node) for use in uses(part)]
+            yield from (use for use in inside if use[1] not in stored([node]))
+        case ast.Assign():
+            yield from (use for part in [node.value, *node.targets] for use in uses(part))
+        case ast.For():
+            parts = [node.iter, node.target, *node.body, *node.orelse]
+            yield from (use for part in parts for use in uses(part))
+        case _:
+            match node:
+                case (
+                    ast.AugAssign(target=ast.Name(id=name))
+                    | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                ):
+                    yield "change", name
+                case ast.Attribute(value=ast.Name(id=name)) if node.attr in CHANGES_IN_PLACE:
+                    if name != "np":
+                        yield "change", name
+            yield from (use for part in ast.iter_child_nodes(node) for use in uses(part))
+
+
+def faults(sources):
+    """The names through which running a cell again could give another result."""
+    binders, shared, changed = defaultdict(set), set(), set()
+    for i, source in enumerate(sources):
+        for action, name in uses(ast.parse(source)):
+            if action == "bind":
+                binders[name].add(i)
+            elif action == "read later" or i not in binders[name]:
+                shared.add(name)
+                if action == "change":
+                    changed.add(name)
+    generators = re.findall(r"(?m)^(\w+) = np\.random\.default_rng\(\d*\)$", "\n".join(sources))
+    rebound = {name for name, where in binders.items() if len(where) > 1}
+    data = {name for name in rebound if DATA.fullmatch(name)}
+    return sorted(rebound & shared | data | changed | shared & set(generators))
+
+
+@pytest.mark.parametrize(
+    ("sources", "found"),
+    [
+        (["X = 1", "print(X)", "X = 2"], ["X"]),
+        (["X = 1", "X = 2"], ["X"]),
+        (["w = 1", "w = w + 1"], ["w"]),
+        (["w = 1\ndef f(): return w", "w = 2\nf()"], ["w"]),
+        (["w = [1]", "w.append(2)"], ["w"]),
+        (["w = [1]", "w[0] = 2"], ["w"]),
+        (["w = 1", "print(w)", "for w in []: pass"], ["w"]),
+        (["rng = np.random.default_rng(0)", "rng.random()"], ["rng"]),
+        (["def f(): pass", "f()", "def f(): pass"], ["f"]),
+        (["for Q in []: print(Q)", "for Q in []: f(lambda P: P + Q)"], []),
+        (["X = 1", "[X for X in []]", "def f(X): return X", "print(X)"], []),
+    ],
+)
+def test_the_search_for_reused_names(sources, found):
+    assert faults(sources) == found
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_name_is_reused_for_other_data(lesson):
+    assert not faults(code(lesson))
+
+
+WORDS = {
+    "en": ("**Predict.**", "**Try this.**", "Answer"),
+    "zh": ("**先预测。**", "**试一试。**", "答案"),
+}
+
+
+def items(text):
+    return len(re.findall(r"(?m)^\d+\. ", text))
+
+
+@pytest.mark.parametrize("language", WORDS)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_prompt_has_a_folded_answer(lesson, language):
+    predict, try_this, answer = map(re.escape, WORDS[language])
+    prose = [cell.source for cell in cells(lesson, language) if cell.cell_type == "markdown"]
+    fold = re.compile(rf"(?s)<details><summary>{answer}</summary>\n\n(.+?)\n\n</details>")
+    prompts = 0
+    for cell, following in zip(prose, [*prose[1:], ""], strict=True):
+        for prompt in re.split(f"(?m)^(?:{predict}|{try_this})", cell)[1:]:
+            found = fold.search(prompt) or fold.match(following)
+            assert found, prompt
+            if asked := items(prompt.split("<details>")[0]):
+                assert items(found[1]) == asked, prompt
+            assert "$" not in found[1], "some front ends do not typeset LaTeX in a fold"
+            prompts += 1
+    assert prompts == len(fold.findall("".join(prose))) > 0
+
+
+@pytest.mark.parametrize("language", WORDS)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_list_of_tasks_for_an_explorer_is_marked_as_a_prompt(lesson, language):
+    every = cells(lesson, language)
+    for before, cell in zip(every, every[1:], strict=False):
+        if cell.cell_type == "code" and cell.source.startswith("explore."):
+            assert WORDS[language][1] in before.source or not items(before.source), cell.source
