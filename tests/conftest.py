@@ -1,15 +1,58 @@
 import os
 import shutil
+from collections import Counter
+from math import inf
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from course_utils import cli
+from course_utils import settings as reader
+from course_utils.maths import progress
 
-settings.register_profile("course", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "course",
+    derandomize=True,
+    max_examples=60,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("course")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out slow tests and the notebooks")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the markers
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.path.suffix == ".ipynb" or "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")
+    slow = [item for item in items if item.get_closest_marker("slow")]
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        return
+    # Long files go first, so that short ones are left to keep every worker busy to the end.
+    weight = Counter(item.path for item in slow if item.path.suffix == ".py")
+    weight.update({item.path: 0.5 for item in slow if item.path.suffix == ".ipynb"})
+    items.sort(key=lambda item: -weight[item.path])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_progress_bars():
+    """A bar appears only once work is slow, so what is printed would depend on the machine."""
+    progress.DELAY = inf
+
+
+@pytest.fixture
+def chinese(monkeypatch):
+    """The Chinese edition, for one test."""
+    monkeypatch.setattr(reader.current, "language", "zh")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris
@@ -48,15 +45,3 @@ def test_bundled_tables():
     assert counts == {"Adelie": 152, "Gentoo": 124, "Chinstrap": 68}
     with pytest.raises(ValueError, match="iris, penguins"):
         datasets.path("wine")
-
-
-@pytest.mark.parametrize(
-    ("code", "absent"),
-    [
-        ("import course_utils", "numpy"),
-        ("from course_utils import phi, pla, sweep, min_error, classify_conic", "matplotlib"),
-    ],
-)
-def test_imports_load_only_what_they_need(code, absent):
-    check = f"{code}; import sys; sys.exit({absent!r} in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

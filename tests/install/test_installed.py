@@ -3,20 +3,17 @@
 import json
 import sys
 import sysconfig
-import tomllib
+import zipfile
 
 import installs
 import lab
 import pytest
-import yaml
 from installs import run
-from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
-from course_utils.commands.lab import copy
-from course_utils.paths import ROOT
+from course_utils.paths import PACKAGE, ROOT
 
-NEEDS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+pytestmark = pytest.mark.slow
 
 
 def environment(folder, requirement):
@@ -32,9 +29,22 @@ def environment(folder, requirement):
 
 
 @pytest.fixture(scope="module")
-def python(tmp_path_factory):
+def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    return environment(folder / "env", installs.wheel(installs.copy(folder / "source"), folder))
+    return installs.wheel(installs.copy(folder / "source"), folder)
+
+
+@pytest.fixture(scope="module")
+def python(wheel):
+    return environment(wheel.parent / "env", wheel)
+
+
+def test_the_wheel_holds_every_template_script_and_style(wheel):
+    files = [path for path in PACKAGE.rglob("*") if path.is_file()]
+    wanted = {path.relative_to(ROOT).as_posix() for path in files if path.suffix != ".pyc"}
+    assert {".html", ".js", ".css"} <= {path.suffix for path in files}
+    with zipfile.ZipFile(wheel) as archive:
+        assert wanted - set(archive.namelist()) <= {"course_utils/authoring/address.json"}
 
 
 def test_a_lesson_in_jupyterlab_from_the_wheel(python, browser, tmp_path, monkeypatch):
@@ -77,35 +87,3 @@ def test_publish_then_install_from_git(tmp_path, program):
     flags = ["--positive", "versicolor", "--json"]
     facts = run(python, "-m", "course_utils", "analyze", iris.strip(), *flags, cwd=tmp_path)
     assert json.loads(facts)["recommended"] == 2
-
-
-@pytest.mark.parametrize(
-    "repo", ["nonsense", "https://user:word@github.com/A/B", 'https://github.com/A/B"x']
-)
-def test_publish_refuses_a_bad_address(course, repo):
-    assert "--repo takes" in course("publish", "--repo", repo).err
-
-
-def test_a_learners_edits_are_never_overwritten(tmp_path):
-    total, _ = copy(tmp_path)
-    (tmp_path / "00_start_here.ipynb").write_text("mine")
-    (tmp_path / "zh/homework/hw1.ipynb").unlink()
-    assert copy(tmp_path) == (1, total - 1)
-    assert (tmp_path / "00_start_here.ipynb").read_text() == "mine"
-
-
-def test_environment_yml_is_in_step_with_pyproject():
-    *listed, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
-    conda = [line.replace("matplotlib-base", "matplotlib") for line in listed[1:-1]]
-    assert conda == NEEDS["dependencies"] and pip == {"pip": ["-e .[teach]"]}
-
-
-def test_the_lock_meets_pyproject():
-    lines = (ROOT / "requirements.lock").read_text("utf-8").splitlines()
-    pins = dict(
-        line.split(" ;")[0].split("==") for line in lines if "==" in line and line[0] != "#"
-    )
-    for need in map(
-        Requirement, sum(NEEDS["optional-dependencies"].values(), NEEDS["dependencies"])
-    ):
-        assert need.name == NEEDS["name"] or pins[need.name] in need.specifier

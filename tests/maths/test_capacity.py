@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, count
 from math import comb
 
 import mpmath
@@ -56,28 +56,29 @@ def fewest_by_brute_force(Z, y):
 def test_min_error_against_brute_force(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     X = rng.integers(0, 3, (10, 2)) if seed % 2 else rng.normal(size=(10, 2))  # a grid has ties
-    Z, y = phi(X, 1 + seed % 3 // 2), rng.choice([-1, 1], 10)
+    Z, y = phi(X, 2 if seed % 3 == 2 else 1), rng.choice([-1, 1], 10)
     fewest = fewest_by_brute_force(Z, y)
     for trials in (capacity.MAX_TRIALS, 0):
         monkeypatch.setattr(capacity, "MAX_TRIALS", trials)
-        fit = min_error(Z, y)
+        fit = min_error(Z, y, time_limit=1e6)
         assert fit.converged and zero_one_error(Z, y, fit.w) == fewest / 10
 
 
 @pytest.mark.parametrize("Q", [1, 3])
-def test_min_error_is_honest_when_time_runs_out(Q):
+def test_min_error_is_honest_when_time_runs_out(Q, monkeypatch):
+    monkeypatch.setattr(capacity, "monotonic", count().__next__)  # each look takes a second
     X, y = datasets.circle(200, noise=0.2, rng=0)
     Z, w0 = phi(X, Q), np.r_[0.6, 0, 0, -1, 0, -1, 0, 0, 0, 0][: comb(Q + 2, 2)]
     fit = min_error(Z, y, time_limit=0, w0=w0)
     assert not fit.converged and zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0)
 
 
+@pytest.mark.slow
 def test_the_solver_is_silent():
-    code = """from course_utils import *
+    code = """from course_utils import datasets, min_error, phi
 for seed in range(6):
     X, y = datasets.circle(40, noise=0.2, rng=seed)
     min_error(phi(X, 2 + seed % 2), y, time_limit=1)"""
-    code = code.replace("*", "datasets, min_error, phi")
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert run.stdout + run.stderr == b""
 

@@ -41,6 +41,7 @@ def exact_kind(f, d, e, a, b, c):
     }.get((inertia(small), inertia(full)), "empty")
 
 
+@pytest.mark.slow
 def test_every_small_conic():
     cases = list(product([-1, 0, 1, 2], repeat=6))
     kinds = [exact_kind(*w) for w in cases]

@@ -50,7 +50,9 @@ def test_pocket_is_never_worse_than_its_start(seed, max_updates):
 @given(seeds, st.sampled_from([1, 2, 9]), st.sampled_from([1e-3, 1, 100]), st.booleans())
 def test_the_penalised_gradients_vanish(seed, Q, penalty, intercept):
     Z, y = draw(seed, Q=Q)
-    p = penalty * np.r_[intercept, np.ones(Z.shape[1] - 1)]
+    p = np.full(Z.shape[1], penalty)
+    if not intercept:
+        p[0] = 0
     w = least_squares(Z, y, penalty=penalty, penalize_intercept=intercept).w
     assert Z.T @ (Z @ w - y) + p * w == pytest.approx(0, abs=1e-9)
     w = logistic(Z, y, penalty=penalty, penalize_intercept=intercept).w

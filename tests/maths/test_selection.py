@@ -8,7 +8,6 @@ import pytest
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 
 from course_utils import PolynomialClassifier, datasets, sweep
-from course_utils.authoring.build import execute
 from course_utils.maths.polynomial import ALGORITHMS
 
 X, y = datasets.circle(90, noise=0.1, rng=3)
@@ -102,11 +101,14 @@ def test_bad_input_is_named(labels, options, cause):
 SLOW = """import os
 from course_utils.maths import progress
 from course_utils import datasets, sweep
-progress.DELAY = float(os.environ.get("DELAY", 99))
+progress.DELAY = float(os.environ.get("DELAY", "inf"))
 print(sweep(*datasets.circle(300, noise=0.1, rng=0), 5, algorithm="pocket").recommended)"""
 
 
+@pytest.mark.slow
 def test_the_progress_bar_shows_and_does_not_disturb_nbval(tmp_path, monkeypatch):
+    from course_utils.authoring.build import execute
+
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW)])
     nbformat.write(execute(notebook), tmp_path / "slow.ipynb")  # stored without a bar
     monkeypatch.setenv("DELAY", "0")

@@ -11,10 +11,13 @@ Y = [1, -1, 1, -1, -1, 1]
 
 
 def text(sep=",", header=("size", "mass", "kind"), labels=("-1", "1"), point=".", end="\n"):
-    rows = [
-        [*(str(v).replace(".", point) for v in x), labels[y > 0]] for x, y in zip(X, Y, strict=True)
-    ]
-    return "".join(sep.join(row) + end for row in [header] * bool(header) + rows)
+    rows = []
+    for x, y in zip(X, Y, strict=True):
+        numbers = [str(v).replace(".", point) for v in x]
+        rows.append([*numbers, labels[1] if y > 0 else labels[0]])
+    if header:
+        rows.insert(0, header)
+    return "".join(sep.join(row) + end for row in rows)
 
 
 def numbered(first):
@@ -144,3 +147,19 @@ def test_a_refusal_names_its_cause(load, content, options, cause):
 def test_the_decimal_argument_settles_it(load):
     content = "a;b\n1,234;1\n2,500;0\n"
     assert [load(content, decimal=mark).X[0, 0] for mark in ",."] == [1.234, 1234]
+
+
+@pytest.mark.parametrize(
+    "yes", ["Yes", "Y", "TRUE", "t", "positive", "pos", "是", "有", "阳性", "+"]
+)
+def test_a_word_for_yes_is_positive_even_if_it_is_not_the_later_word(load, yes):
+    last = "龟"  # sorts after them all
+    assert load(text(labels=(last, yes))).y.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("12%", 0.12), ("12 %", 0.12), ("-0.5%", -0.005), ("２５％", 0.25), ("12", 12)],
+)
+def test_a_per_cent_sign_divides_by_100(load, cell, value):
+    assert load(f"share,kind\n{cell},a\n50%,b\n").X[:, 0].tolist() == [value, 0.5]
