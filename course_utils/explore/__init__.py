@@ -4,13 +4,23 @@ Each control is an ipywidget and an attribute: `e = explore.degree()`, then `e.Q
 `e.controls` lists them, and `e.readout` is the text under the picture.
 """
 
-from course_utils.explore.costs import cost
-from course_utils.explore.degrees import degree, variance
-from course_utils.explore.lifts import lift, paraboloid
-from course_utils.explore.lines import line, match, weights
-from course_utils.explore.own_table import table
-from course_utils.explore.shattering import shatter
-from course_utils.explore.updates import perceptron
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 __all__ = ["line", "perceptron", "lift", "paraboloid", "weights", "match"]
 __all__ += ["cost", "shatter", "degree", "variance", "table"]
+
+
+def __getattr__(name: str) -> Any:
+    """Widgets are imported on first use, so that compute/ runs where there are none."""
+    if name in __all__:
+        home = "own_table" if name == "table" else "explorers"
+        return getattr(import_module(f"{__name__}.{home}"), name)
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"{__name__}.{name}"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,38 +1,84 @@
 """The ipywidgets that explorers are made of, sized to wrap on a narrow screen."""
 
+from math import floor
+from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from course_utils import datasets
 from course_utils.maths.polynomial import ALGORITHMS
 from course_utils.settings import tr
 
+INDENT = {"margin": "2px 2px 2px 94px"}  # for a control with no label, to line up with the rest
+
+
+# A browser's slider computes its value from a percentage, so 3 can come out as 2.9999999999999996.
+class _Slider(widgets.FloatSlider):
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        if "value" in sync_data:
+            sync_data = sync_data | {"value": round(sync_data["value"], 10)}
+        super().set_state(sync_data)
+
+
+class _WholeSlider(widgets.IntSlider):
+    """Colab's view of an IntSlider rounds down, and skips steps. So the rounding is done here."""
+
+    _view_name = traitlets.Unicode("FloatSliderView").tag(sync=True)
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        if "value" in sync_data:
+            sync_data = sync_data | {"value": floor(sync_data["value"] + 0.5)}
+        super().set_state(sync_data)
+
 
 def _look(label: str) -> dict[str, Any]:
-    layout = {"width": "345px", "max_width": "98%"}
+    layout = {"width": "auto"}
     return {"description": label, "layout": layout, "style": {"description_width": "84px"}}
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
-    if not low <= value <= high:
-        raise ValueError(f"{label} must be from {low} to {high}, not {value!r}")
+    if not isinstance(value, Real) or not low <= value <= high:
+        raise ValueError(
+            tr(
+                f"{label} must be from {low} to {high}, not {value!r}",
+                f"{label} 必须在 {low} 到 {high} 之间，不能是 {value!r}",
+            )
+        )
     if step == 1 and value % 1:
-        raise ValueError(f"{label} must be a whole number, not {value!r}")
-    kind = widgets.IntSlider if step == 1 else widgets.FloatSlider
+        raise ValueError(
+            tr(
+                f"{label} must be a whole number, not {value!r}",
+                f"{label} 必须是整数，不能是 {value!r}",
+            )
+        )
+    kind = _WholeSlider if step == 1 else _Slider
     return kind(value=value, min=low, max=high, step=step, **_look(label))
 
 
 def choice(label: str, options: dict[Any, str], value: Any) -> widgets.Dropdown:
     """`options` gives each value's text."""
     if value not in options:
-        raise ValueError(f"{label} must be one of {', '.join(map(str, options))}, not {value!r}")
-    pairs = [(text, key) for key, text in options.items()]
-    return widgets.Dropdown(options=pairs, value=value, **_look(label))
+        known = ", ".join(map(str, options))
+        raise ValueError(
+            tr(
+                f"{label} must be one of {known}, not {value!r}",
+                f"{label} 必须是 {known} 之一，不能是 {value!r}",
+            )
+        )
+    menu = widgets.Dropdown(**_look(label))
+    offer(menu, options, value)
+    return menu
+
+
+def offer(menu: widgets.Dropdown, options: dict[Any, str], value: Any) -> None:
+    menu.options = [(text, key) for key, text in options.items()]
+    menu.value = value
 
 
 def button(label: str, action: Any) -> widgets.Button:
-    made = widgets.Button(description=label)
+    made = widgets.Button(description=label, layout=INDENT | {"width": "max-content"})
     made.on_click(lambda _: action())
     return made
 

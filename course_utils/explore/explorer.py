@@ -1,56 +1,31 @@
 """An explorer: ipywidgets controls over one canvas or, in plain mode, over a picture."""
 
-import html
-import re
-from base64 import b64encode
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from threading import RLock
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
 from IPython import get_ipython
 
 from course_utils import settings
-from course_utils.explore import picture
-from course_utils.explore.marks import Data
-from course_utils.explore.playback import current_scene
+from course_utils.explore import outputs
+from course_utils.explore.canvas import JS, Canvas, Click, Upload, messages
+from course_utils.explore.compute.marks import Data, frames
+from course_utils.explore.compute.playback import current_scene
+from course_utils.explore.plain import Plain
 from course_utils.settings import tr
 
-JS = Path(__file__).with_name("js")
-
-
-def _bundle() -> str:
-    """A widget is one module, so the files are joined, without their imports of each other."""
-    parts = (JS / f"{name}.js" for name in ("conic", "scenes", "paint", "view"))
-    return re.sub(r"(?m)^import .*\n", "", "".join(part.read_text("utf-8") for part in parts))
-
-
-class Canvas(anywidget.AnyWidget):
-    _esm = _bundle()
-    _css = (JS / "style.css").read_text("utf-8")
-    controls = traitlets.Dict().tag(sync=True, **widgets.widget_serialization)
-    needs_python: Any = traitlets.List().tag(sync=True)
-    say = traitlets.Dict().tag(sync=True)
-    # The default serialiser would visit every number, looking for widgets.
-    data = traitlets.Dict().tag(sync=True, to_json=lambda data, _: data)
-
-
-def _messages() -> dict[str, str]:
-    return {
-        "busy": tr("Computing…", "正在计算……"),
-        "offline": tr(
-            "The greyed controls, and clicks on the picture, need Python: open the notebook.",
-            "灰色的控件以及点击图像都需要 Python，请打开笔记本使用。",
-        ),
-        "keys": tr("Arrow keys move the ring; Enter clicks.", "方向键移动圆环，回车键相当于点击。"),
-    }
+__all__ = ["JS", "Canvas", "Explorer", "frames"]
+# Two columns on a laptop and one on a phone, as for the panels in js/style.css.
+_GRID = {
+    "grid_template_columns": "repeat(auto-fill, minmax(min(100%, 310px), 1fr))",
+    "grid_gap": "0 12px",
+}
 
 
 def _close(widget: widgets.Widget) -> None:
-    parts = [getattr(widget, name, None) for name in ("layout", "style")]
+    parts = [getattr(widget, name, None) for name in ("layout", "style", "channel")]
     for part in [*getattr(widget, "children", ()), *filter(None, parts)]:
         _close(part)
     widgets.Widget.close(widget)
@@ -71,14 +46,18 @@ def _replace_last_run(explorer: "Explorer") -> None:
         _by_cell[cell] = run, [*made, explorer]
 
 
-def frames(scenes: Sequence[Data], by: str = "", **shared: list[Data]) -> Data:
-    """One scene for each position of the slider named `by`."""
-    return {"frames": list(scenes), "by": by, "shared": shared}
+def _failure(error: BaseException) -> str:
+    cause = str(error) or type(error).__name__
+    return tr(
+        f"These settings could not be computed ({cause}). Move a control to try again.",
+        f"这组设置没能算出来（{cause}）。移动任一控件即可重试。",
+    )
 
 
 class Explorer(widgets.VBox):
     """`compute` takes the values of the `refit` controls and returns what the canvas draws.
-    The `live` controls act in the browser alone; any others have callbacks of their own."""
+    The `live` controls act in the browser alone; any others have callbacks of their own.
+    Given `upload`, there is a button that hands it a file's name and bytes."""
 
     def __init__(
         self,
@@ -88,62 +67,90 @@ class Explorer(widgets.VBox):
         *,
         live: Sequence[str] = (),
         refit: Sequence[str] = (),
-        click: Callable[[float, float], None] | None = None,
+        click: Click | None = None,
+        upload: Upload | None = None,
     ) -> None:
         self._name, self._compute, self._refit, self._click = name, compute, refit, click
-        self._lock, self._serial = RLock(), 0
+        self._lock, self._serial, self._changing = RLock(), 0, False
         self.controls = controls
         for key, control in controls.items():
             setattr(self, key, control)
-        self._data = self._computed()
         self._plain = settings.current.plain
-        if self._plain:
-            self._image = widgets.Image(format="png", layout={"max_width": "100%"})
-            self._text = widgets.HTML()
-            view = [widgets.Box([self._image]), self._text]
-            self._show()
-        else:
-            needs_python = [key for key in controls if key not in live]
-            self._canvas = Canvas(
-                controls=controls, needs_python=needs_python, say=_messages(), data=self._data
-            )
-            self._canvas.on_msg(lambda _, content, __: self.click(*content["click"]))
-            view = [self._canvas]
-        row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([row, *view], layout={"max_width": "730px"})
-        for key in [*refit, *live] if self._plain else refit:
-            controls[key].observe(self._refresh if key in refit else self._show, "value")
-            if controls[key].has_trait("continuous_update"):
-                controls[key].continuous_update = False
+        data = self._computed()
+        self._view = self._picture(live, upload) if self._plain else self._canvas(live, upload)
+        self._publish(data)
+        grid = widgets.GridBox(list(controls.values()), layout=_GRID)
+        super().__init__([grid, self._view], layout={"max_width": "860px"})
+        for key in refit:
+            controls[key].observe(self._observed, "value")
         _replace_last_run(self)
 
-    def _computed(self) -> Data:
-        asked = {key: self.controls[key] for key in self._refit}
-        # The canvas compares these with the controls, and greys out a picture that is behind.
-        computed_for = {key: getattr(c, "index", c.value) for key, c in asked.items()}
-        data = self._compute(**{key: control.value for key, control in asked.items()})
-        if slider := self.controls.get(data.get("by", "")):
-            data |= {"first": slider.min, "step": slider.step}
-        self._serial += 1  # so that even an unchanged picture answers a click
-        return data | {"computed_for": computed_for, "serial": self._serial}
+    def _canvas(self, live: Sequence[str], upload: Upload | None) -> Canvas:
+        needs_python = [key for key in self.controls if key not in live]
+        traits = {"controls": self.controls, "needs_python": needs_python, "say": messages()}
+        return Canvas(click=self.click, upload=upload, **traits)
 
-    def _refresh(self, _: object = None) -> None:
+    def _picture(self, live: Sequence[str], upload: Upload | None) -> Plain:
+        for key in live:
+            self.controls[key].observe(self._show, "value")
+        for key in self._refit:
+            if self.controls[key].has_trait("continuous_update"):
+                self.controls[key].continuous_update = False
+        return Plain(upload)
+
+    def _asked(self) -> Data:
+        """The canvas compares this with the controls, and fades a picture that is behind them."""
+        asked = {key: self.controls[key] for key in self._refit}
+        return {"computed_for": {key: getattr(c, "index", c.value) for key, c in asked.items()}}
+
+    def _computed(self) -> Data:
+        asked = self._asked()
+        data = self._compute(**{key: self.controls[key].value for key in self._refit})
+        if slider := self.controls.get(data.get("by", "")):
+            data = data | {"first": slider.min, "step": slider.step}
+        return data | asked
+
+    def _publish(self, data: Data) -> None:
+        self._serial += 1  # so that even an unchanged picture answers a click
+        self._data: Data = data | {"serial": self._serial}
+        if self._plain:
+            self._show()
+        else:
+            self._view.data = self._data
+
+    def _observed(self, change: Any) -> None:
+        with self._lock:
+            if not self._changing:
+                self._changed(change)
+
+    def _changed(self, change: Any) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Compute afresh. The browser is waiting, so it gets an answer even if that fails."""
         with self._lock:
             if self._plain:
-                self._text.value = _messages()["busy"]
-            self._data = self._computed()
-            if self._plain:
-                self._show()
-            else:
-                self._canvas.data = self._data
+                self._view.tell(messages()["busy"])
+            try:
+                data = self._computed()
+            except (Exception, KeyboardInterrupt) as error:
+                failed = {"problem": _failure(error), "failed": True}
+                self._publish(self._data | self._asked() | failed)
+                raise
+            self._publish(data)
+
+    @contextmanager
+    def _one_change(self) -> Iterator[None]:
+        """Set several controls, with no refit for each."""
+        with self._lock:
+            self._changing = True
+            try:
+                yield
+            finally:
+                self._changing = False
 
     def _show(self, _: object = None) -> None:
-        scene = self._scene()
-        self._image.value = picture.png(scene)
-        lines = "<br>".join(
-            html.escape(line).replace("$", "<span>$</span>") for line in scene["text"]
-        )
-        self._text.value = f'<div style="line-height: 1.5">{lines}</div>'
+        self._view.show(self._scene(), self._data.get("problem", ""))
 
     def _scene(self) -> Data:
         values = {key: getattr(control, "value", None) for key, control in self.controls.items()}
@@ -167,14 +174,10 @@ class Explorer(widgets.VBox):
             _close(self)
 
     def __repr__(self) -> str:
-        return f"<explore.{self._name}: run this cell to use the sliders>"
+        return f"<explore.{self._name}>"
 
-    _ipython_display_ = None  # ipywidgets 7 would use it, and leave the picture out
+    def _ipython_display_(self, **_: Any) -> None:
+        outputs.show(self._model_id, repr(self), self._scene(), self._plain)
 
     def _repr_mimebundle_(self, **_: Any) -> Data:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {
-            "text/plain": repr(self),
-            "image/png": b64encode(picture.png(self._scene())).decode(),
-            "application/vnd.jupyter.widget-view+json": view,
-        }
+        return outputs.bundle(self._model_id, repr(self), self._scene())[0]

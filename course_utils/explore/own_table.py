@@ -1,89 +1,126 @@
-"""The degree explorer on two columns of the reader's table."""
+"""The degree explorer on two columns of the reader's table, which can be uploaded."""
 
-from itertools import islice
-
-import numpy as np
+from typing import Any
 
 from course_utils.explore import controls
-from course_utils.explore.controls import button, choice, slider
-from course_utils.explore.degrees import chart, classified, curves, terms
-from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.marks import Data, points
-from course_utils.maths.polynomial import Learner
-from course_utils.maths.selection import chain, smaller_class, sweep
+from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.tables import MAX_ROWS, TOP, Point, by_degree
+from course_utils.explore.controls import button, choice, offer, slider
+from course_utils.explore.explorer import Explorer
+from course_utils.explore.uploaded import UploadedFile
 from course_utils.settings import tr
 from course_utils.tables import Table
 
-MAX_ROWS = 1000
-TOP = 8
+__all__ = ["MAX_ROWS", "TOP", "table"]
 
 
-def _limits(x: np.ndarray) -> list[float]:
-    pad = 0.08 * (np.ptp(x) or abs(x[0]) or 1)
-    return [float(x.min() - pad), float(x.max() + pad)]
-
-
-def _fitted(X: np.ndarray, y: np.ndarray, panel: Data, algorithm: str, notes: list[str]) -> Data:
-    if (folds := min(5, smaller_class(y))) >= 2:
-        found = sweep(X, y, TOP, algorithm=algorithm, cv=folds, max_updates=300)
-        fits, errors, best = (
-            found._fits,
-            {"E_in": found.e_in, "E_val": found.e_val},
-            found.recommended,
+def _refusal(name: str, error: Exception) -> str:
+    said = tr(
+        f"{name} could not be used: {error}. The table below is unchanged.",
+        f"无法使用 {name}：{error}。下面的表格没有改变。",
+    )
+    if "=" in str(error):  # it asks for an argument
+        said += tr(
+            " To give such options, put the file beside the notebook and run "
+            "explore.table(load_table(…)).",
+            "要指定这类选项，请把文件放到笔记本所在的文件夹，再运行 explore.table(load_table(…))。",
         )
-        advice = tr(f"Validation recommends Q = {best}.", f"交叉验证推荐 Q = {best}。")
-    else:
-        rungs = list(islice(chain(Learner(algorithm), X, y), TOP + 1))
-        fits, errors = [g for g, *_ in rungs], {"E_in": np.array([e for *_, e in rungs])}
-        advice = tr(
-            "Validation needs two points of each class.", "交叉验证需要每一类至少有两个点。"
-        )
-    scenes = []
-    for Q, g in enumerate(fits):
-        panels = [classified(g, X, y, panel), chart(Q, TOP, np.max(list(errors.values())))]
-        measured = ", ".join(f"{name} = {values[Q]:.3f}" for name, values in errors.items())
-        scenes.append({"panels": panels, "text": [terms(Q, len(y)), measured, advice, *notes]})
-    return frames(scenes, "Q", points=[points(X, y)], curves=curves(**errors))
+    return said
+
+
+class _TableExplorer(Explorer):
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._file: UploadedFile | None = None
+        self._label = 0  # its position in the file
+        self._added: dict[tuple[int, int], list[Point]] = {}
+        features = dict(enumerate(table.feature_names))
+        classes = {1: tr("a blue ○", "蓝色的 ○"), -1: tr("an orange ×", "橙色的 ×")}
+        made = {
+            "Q": slider("Q", 1, 0, TOP),
+            "algorithm": controls.algorithm("least_squares"),
+            "x1": choice("x₁", features, 0),
+            "x2": choice("x₂", features, 1),
+            "label": choice(tr("label", "标签列"), {0: table.label_name}, 0),
+            "positive": choice(
+                tr("○ is", "○ 代表"), {table.positive: table.positive}, table.positive
+            ),
+            "adding": choice(tr("a click adds", "点击添加"), classes, 1),
+            "clear": button(tr("Remove my points", "清除添加的点"), self._clear),
+        }
+        refit = ["x1", "x2", "algorithm", "label", "positive"]
+        hooks: Data = {"click": self._add, "upload": self.upload}
+        super().__init__("table", made, self._scenes, live=["Q"], refit=refit, **hooks)
+
+    def _scenes(self, x1: int, x2: int, algorithm: str, **_: object) -> Data:
+        data = by_degree(self.table, x1, x2, algorithm, self._added.get((x1, x2), []))
+        if self._file:
+            name, N = self._file.name, len(self.table.y)
+            read = tr(f"Read {N:,} rows from {name}.", f"已从 {name} 读入 {N:,} 行。")
+            for scene in data["frames"]:
+                scene["text"].append(" ".join([read, *self.table.notes]))
+        return data
+
+    def _add(self, a: float, b: float) -> None:
+        pair = self.x1.value, self.x2.value
+        self._added.setdefault(pair, []).append((a, b, self.adding.value))
+
+    def _clear(self) -> None:
+        self._added.clear()
+        self._refresh()
+
+    def _adopt(self, file: UploadedFile, label: int, table: Table) -> None:
+        """Put `table` on show, with menus to match."""
+        same_features = table.feature_names == self.table.feature_names
+        if table is not self.table:
+            self._added.clear()
+        self._file, self._label, self.table = file, label, table
+        with self._one_change():
+            offer(self.label, file.labels, label)
+            offer(self.positive, {name: name for name in sorted(table._classes)}, table.positive)
+            if not same_features:
+                offer(self.x1, dict(enumerate(table.feature_names)), 0)
+                offer(self.x2, dict(enumerate(table.feature_names)), 1)
+
+    def _refuse(self, name: str, error: Exception) -> None:
+        self._publish(self._data | {"problem": _refusal(name, error)})
+
+    def _changed(self, change: Any) -> None:
+        if not self._file or change.owner not in (self.label, self.positive):
+            self._refresh()
+            return
+        positive = change.new if change.owner is self.positive else None
+        try:
+            self._adopt(self._file, self.label.value, self._file.table(self.label.value, positive))
+        except ValueError as error:
+            self._adopt(self._file, self._label, self.table)
+            self._refuse(self._file.name, error)
+        else:
+            self._refresh()
+
+    def upload(self, name: str, content: bytes) -> None:
+        """Do what the upload button does with a file of this name and content."""
+        try:
+            file = UploadedFile(name, content)
+            self._adopt(file, *file.first_table())
+        except Exception as error:  # whatever the file holds, the browser must get an answer
+            self._refuse(name, error)
+        else:
+            self._refresh()
 
 
 def table(table: Table) -> Explorer:
     """`Q` on columns `x1` and `x2` of what `load_table` returned. A click adds a point of class
-    `adding`, to this pair of columns only, and `clear` removes those. The table is not changed."""
+    `adding`, to this pair of columns only, and `clear` removes those. The table is not changed.
+
+    A button uploads another file; `label` and `positive` then choose its classes. The explorer's
+    `.table` is the table on show.
+    """
     if not isinstance(table, Table) or table.X.shape[1] < 2:
-        raise ValueError("explore.table needs what load_table returns, with two or more features")
-    names, rows = table.feature_names, np.arange(len(table.y))
-    notes = [f"○: {table.label_name} = {table.positive}"]
-    if len(rows) > MAX_ROWS:
-        rows = np.random.default_rng(0).choice(rows, MAX_ROWS, replace=False)
-        notes.append(tr(f"{MAX_ROWS} random rows are used.", f"只使用随机抽取的 {MAX_ROWS} 行。"))
-    added: dict[tuple[int, int], list[tuple[float, float, int]]] = {}
-
-    def compute(x1: int, x2: int, algorithm: str) -> Data:
-        X, more = table.X[rows][:, [x1, x2]], np.reshape(added.get((x1, x2), []), (-1, 3))
-        panel = {"xlim": _limits(X[:, 0]), "ylim": _limits(X[:, 1]), "clicks": True}
-        panel |= {"xlabel": names[x1], "ylabel": names[x2], "title": tr("X space", "X 空间")}
-        return _fitted(
-            np.r_[X, more[:, :2]], np.r_[table.y[rows], more[:, 2]], panel, algorithm, notes
+        raise ValueError(
+            tr(
+                "explore.table needs what load_table returns, with two or more features",
+                "explore.table 需要 load_table 的返回值，而且至少要有两个特征",
+            )
         )
-
-    def add(a: float, b: float) -> None:
-        added.setdefault((made["x1"].value, made["x2"].value), []).append(
-            (a, b, made["adding"].value)
-        )
-
-    def clear() -> None:
-        added.clear()
-        explorer._refresh()
-
-    made = {
-        "Q": slider("Q", 1, 0, TOP),
-        "algorithm": controls.algorithm("least_squares"),
-        "x1": choice("x₁", dict(enumerate(names)), 0),
-        "x2": choice("x₂", dict(enumerate(names)), 1),
-        "adding": choice(tr("a click adds", "点击添加"), {1: "○", -1: "×"}, 1),
-        "clear": button(tr("Remove my points", "清除添加的点"), clear),
-    }
-    explorer = Explorer(
-        "table", made, compute, live=["Q"], refit=["x1", "x2", "algorithm"], click=add
-    )
-    return explorer
+    return _TableExplorer(table)

@@ -1,18 +1,16 @@
 """A scene as a PNG, for GitHub and for plain mode. No pyplot: callbacks run on other threads."""
 
-import io
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
 
 from course_utils import plots
-from course_utils.explore.marks import Data
+from course_utils.explore.compute.marks import Data
 from course_utils.maths.transforms import phi
+from course_utils.plots import sharp
 from course_utils.plots.style import label
 
 _TINT = {"blue": "#dbebf4", "orange": "#fbeadb"}
@@ -39,8 +37,9 @@ def _draw(ax: Axes, mark: Data) -> None:
             ax.add_artist(patch)
         case "points":
             plus, area = np.array(mark["y"]) > 0, 2.3 * mark.get("size", 3.2) ** 2
-            ax.scatter(x[plus], y[plus], area, fc="none", ec=plots.BLUE, lw=1.2, zorder=3)
-            ax.scatter(x[~plus], y[~plus], area, plots.ORANGE, marker="x", lw=1.2, zorder=3)
+            pen: Data = {"lw": 0.25 + mark.get("size", 3.2) / 3.5, "zorder": 3}
+            ax.scatter(x[plus], y[plus], area, fc="none", ec=plots.BLUE, **pen)
+            ax.scatter(x[~plus], y[~plus], area, plots.ORANGE, marker="x", **pen)
         case "rings":
             area = 2.3 * mark.get("size", 6.5) ** 2
             ax.scatter(x, y, area, fc="none", ec=color, lw=mark.get("width", 0.6))
@@ -50,12 +49,17 @@ def _draw(ax: Axes, mark: Data) -> None:
             look: Data = {"marker": mark.get("dots"), "ms": 4, "label": mark.get("label")}
             ax.plot(x, y, dash, color=color, lw=0.8 * width, alpha=alpha, **look)
         case "text":
-            ax.text(x[0], y[0], mark["text"], color=color, ha="center", va="center", size=9)
+            ax.text(x[0], y[0], mark["text"], color=color, ha="center", va="center", zorder=4)
+
+
+def _drawable(title: str) -> str:
+    """Without the words that the font lacks: "X 空间" is drawn as "X"."""
+    return "".join(label(letter, "") for letter in title)
 
 
 def _panel(ax: Axes, panel: Data) -> None:
     ax.set(xlim=panel["xlim"], ylim=panel["ylim"], box_aspect=1)
-    ax.set_title("".join(label(letter, "") for letter in panel["title"]), size=10)
+    ax.set_title(_drawable(panel["title"]), size=11)
     for mark in panel["marks"]:
         _draw(ax, mark)
     if panel.get("turns"):
@@ -67,17 +71,16 @@ def _panel(ax: Axes, panel: Data) -> None:
     if ticks := panel.get("yticks"):
         ax.set_yticks([value for value, _ in ticks], [text for _, text in ticks])
     if any("label" in mark for mark in panel["marks"]):
-        ax.legend(loc="upper left", fontsize=8, frameon=False)
+        ax.legend(loc="upper left", ncols=2, frameon=False, borderaxespad=0.2)
+
+
+def figure(scene: Data) -> Figure:
+    n = len(scene["panels"])
+    made = Figure((4.1 * n, 4), dpi=90, layout="constrained")
+    for ax, panel in zip(made.subplots(1, n, squeeze=False)[0], scene["panels"], strict=True):
+        _panel(ax, panel)
+    return made
 
 
 def png(scene: Data) -> bytes:
-    n = len(scene["panels"])
-    figure = Figure((3.9 * n, 3.7), dpi=90, layout="constrained")
-    for ax, panel in zip(figure.subplots(1, n, squeeze=False)[0], scene["panels"], strict=True):
-        _panel(ax, panel)
-    figure.savefig(full := io.BytesIO(), format="png")
-    # A palette makes it a third of the size, in every notebook that is committed.
-    Image.open(full).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
-        small := io.BytesIO(), format="png"
-    )
-    return small.getvalue()
+    return sharp.png(figure(scene))

@@ -1,5 +1,6 @@
 """Empty panels, and errors drawn against the degree."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,33 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from course_utils.plots import sharp
 from course_utils.plots.style import GREEN, INK, PURPLE
 
 _LOOKS = {"E_in": (GREEN, "o"), "E_out": (PURPLE, "s"), "E_val": (PURPLE, "s")}
 
 
+def _columns(n: int) -> int:
+    """More than three panels in a row would be too small to read."""
+    return 2 if n == 4 else min(n, 3)
+
+
 def panels(n: int = 1, *, width: float | None = None, height: float | None = None) -> Any:
-    """A new figure with n panels in a row: one Axes if n is 1, else an array of them."""
+    """A new figure with n panels: one Axes if n is 1, else a flat array of them.
+
+    Four or more wrap into rows. Given a `width` or a `height`, in inches, they stay in one.
+    """
     import matplotlib.pyplot as plt
 
-    width = width or min(3.7 * n, 10.5)
-    height = height or min(3.6, width / n + 0.3)
-    return plt.subplots(1, n, figsize=(width, height), dpi=90, layout="constrained")[1]
+    columns = n if width or height else _columns(n)
+    rows = ceil(n / columns)
+    width = width or min(3.7 * columns, 10.5)
+    height = height or rows * min(3.6, width / columns + 0.3)
+    sharp.register()
+    size = (width, height)
+    figure = plt.figure(figsize=size, dpi=90, layout="constrained", FigureClass=sharp.Figure)
+    axes = [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
+    return axes[0] if n == 1 else np.array(axes)
 
 
 def curve(ax: Axes, Q: ArrayLike, values: ArrayLike, name: str, **style: Any) -> list[Artist]:
@@ -29,7 +45,7 @@ def curve(ax: Axes, Q: ArrayLike, values: ArrayLike, name: str, **style: Any) ->
     ax.set_xlabel("degree Q")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.grid(alpha=0.25)
-    ax.legend(fontsize=9)
+    ax.legend()
     return list(drawn)
 
 

@@ -1,4 +1,4 @@
-// The twin of conics.py, for weights of ordinary size. tests/test_twins.py holds the two together.
+// The twin of conics.py, for weights of ordinary size. test_twins.py holds the two together.
 
 const ROUNDING = 4e-15;
 const TERMS = ["", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"];
@@ -35,10 +35,10 @@ export function classify([f, d, e, a, b, c]) {
   if (delta < 0) {
     const axes = large * height < 0 ? [short, long] : [long, short];
     const positive = height > 0 ? "between" : "inside";
-    return { kind: "hyperbola", positive, centre, axes, angle: steep + 90 * (height > 0) };
+    return { kind: "hyperbola", positive, centre, axes, angle: height > 0 ? steep + 90 : steep };
   }
   const kind = b || sum(a, -c) ? "ellipse" : "circle";
-  return { kind, positive: side, centre, axes: [long, short], angle: steep + 90 * up };
+  return { kind, positive: side, centre, axes: [long, short], angle: up ? steep + 90 : steep };
 }
 
 function number(x) {

@@ -1,4 +1,5 @@
-// Draw one panel of a scene on a canvas. marks.py describes the marks.
+// Draw one panel of a scene on a canvas. compute/marks.py describes the marks.
+import { axis } from "./axes.js";
 import { score } from "./conic.js";
 
 const LIGHT = {
@@ -24,22 +25,12 @@ const DARK = {
   purple: "#e58ad0",
 };
 const CELLS = 110;
+const FONT = "13.5px system-ui, sans-serif";
 
-export function plotArea(canvas) {
-  const size = canvas.clientWidth - 66;
-  return { left: 54, top: 26, width: size, height: size };
-}
-
-function ticks([low, high]) {
-  const rough = (high - low) / 5.5;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((k) => k * power >= rough);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => {
-    const value = Number(((first + i) * step).toPrecision(12));
-    const text = String(value).length > 7 ? value.toExponential(1) : String(value);
-    return [value, text.replaceAll("-", "−")];
-  });
+export function plotArea(canvas, panel) {
+  const side = canvas.clientWidth;
+  if (panel.turns) return { left: 10, top: 20, width: side - 20, height: side - 20 }; // no axes
+  return { left: 62, top: 28, width: side - 74, height: side - 74 };
 }
 
 // The boundary as short segments, by marching squares.
@@ -149,12 +140,7 @@ const MARKS = {
       for (const [a, b] of xy.filter((_, n) => y[n] > 0 === positive).map(to)) {
         const r = size * 0.9;
         if (positive) circle(pen, [a, b], size);
-        else
-          for (const k of [r, -r])
-            polyline(pen, [
-              [a - r, b - k],
-              [a + r, b + k],
-            ]);
+        else for (const k of [r, -r]) segment(pen, [a - r, b - k], [2 * r, 2 * k]);
       }
       pen.strokeStyle = positive ? colors.blue : colors.orange;
       pen.stroke();
@@ -170,7 +156,9 @@ const MARKS = {
     pen[mark.fill ? "fill" : "stroke"]();
     if (mark.dots) dots(pen, mark.xy.map(to), mark.dots);
   },
-  text({ xy, text }, { pen, to }) {
+  text({ xy, text }, { pen, to, colors }) {
+    Object.assign(pen, { strokeStyle: colors.paper, lineWidth: 5 }); // a halo, to stand out
+    pen.strokeText(text, ...to(xy[0]));
     pen.fillText(text, ...to(xy[0]));
   },
 };
@@ -186,53 +174,60 @@ function style({ pen, colors }, { color = "ink", width = 1.7, alpha = 1, dash })
   pen.beginPath();
 }
 
+function segment(pen, [x, y], [dx, dy]) {
+  pen.moveTo(x, y);
+  pen.lineTo(x + dx, y + dy);
+}
+
 function axes(view) {
   const { pen, panel, to, area } = view;
   const [bottom, middle] = [area.top + area.height, area.left + area.width / 2];
+  const across = axis(panel.xlim, panel.xlabel, Math.min(6, area.width / 45));
+  const up = axis(panel.ylim, panel.ylabel, 6);
   style(view, { width: 0.8 });
-  pen.fillText(panel.title ?? "", middle, 12, area.width);
-  if (panel.turns) return;
   pen.rect(area.left, area.top, area.width, area.height);
-  for (const [value, text] of ticks(panel.xlim)) {
+  for (const [value, text] of across.ticks) {
     const [x] = to([value, 0]);
-    polyline(pen, [
-      [x, bottom],
-      [x, bottom + 4],
-    ]);
-    pen.fillText(text, x, bottom + 13, 48);
+    segment(pen, [x, bottom], [0, 4]);
+    const overhang = pen.measureText(text).width / 2 - (area.left + area.width + 11 - x);
+    pen.fillText(text, x - Math.max(0, overhang), bottom + 14);
   }
-  pen.fillText(panel.xlabel, middle, bottom + 30, area.width);
+  pen.fillText(across.label, middle, bottom + 33, area.width);
   pen.textAlign = "right";
-  for (const [value, text] of panel.yticks ?? ticks(panel.ylim)) {
+  for (const [value, text] of panel.yticks ?? up.ticks) {
     const [, y] = to([0, value]);
-    polyline(pen, [
-      [area.left, y],
-      [area.left - 4, y],
-    ]);
-    pen.fillText(text, area.left - 6, y, 31);
+    segment(pen, [area.left, y], [-4, 0]);
+    pen.fillText(text, area.left - 6, y, 38);
   }
   pen.stroke();
-  pen.textAlign = "left";
-  const labelled = panel.marks.filter((mark) => mark.label);
-  labelled.forEach((mark, i) => {
-    const [x, y] = [area.left + 8, area.top + 12 + 16 * i];
-    style(view, mark);
-    MARKS.path(
-      {
-        xy: [
-          [x, y],
-          [x + 20, y],
-        ],
-      },
-      { pen, to: (point) => point },
-    );
-    if (mark.dots) dots(pen, [[x + 10, y]], mark.dots);
-    pen.fillText(mark.label, x + 26, y);
-  });
-  style(view, {});
   pen.textAlign = "center";
+  pen.save();
   pen.rotate(-Math.PI / 2);
-  pen.fillText(panel.ylabel, -area.top - area.height / 2, 9, area.height);
+  pen.fillText(up.label, -area.top - area.height / 2, 10, area.height);
+  pen.restore();
+}
+
+// One row, in the room that a chart leaves above its curves.
+function legend(view) {
+  const { pen, panel, area } = view;
+  let x = area.left + 8;
+  const y = area.top + 13;
+  pen.textAlign = "left";
+  for (const mark of panel.marks.filter((mark) => mark.label)) {
+    style(view, mark);
+    segment(pen, [x, y], [20, 0]);
+    pen.stroke();
+    if (mark.dots) dots(pen, [[x + 10, y]], mark.dots);
+    pen.fillText(mark.label, x + 25, y);
+    x += 37 + pen.measureText(mark.label).width;
+  }
+}
+
+function title(view) {
+  const { pen, panel, area } = view;
+  style(view, {});
+  Object.assign(pen, { font: `600 ${FONT}`, textAlign: "center" });
+  pen.fillText(panel.title, area.left + area.width / 2, 14, area.width);
 }
 
 export function paint(canvas, panel, dark) {
@@ -240,7 +235,7 @@ export function paint(canvas, panel, dark) {
   if (!side) return;
   const pixels = Math.round(side * window.devicePixelRatio);
   canvas.width = canvas.height = pixels; // which also resets the pen
-  const [pen, area, { xlim, ylim }] = [canvas.getContext("2d"), plotArea(canvas), panel];
+  const [pen, area, { xlim, ylim }] = [canvas.getContext("2d"), plotArea(canvas, panel), panel];
   const to = ([x, y]) => [
     area.left + ((x - xlim[0]) / (xlim[1] - xlim[0])) * area.width,
     area.top + ((ylim[1] - y) / (ylim[1] - ylim[0])) * area.height,
@@ -248,7 +243,7 @@ export function paint(canvas, panel, dark) {
   const view = { pen, panel, to, area, colors: dark ? DARK : LIGHT };
   pen.scale(pixels / side, pixels / side);
   Object.assign(pen, {
-    font: "12px system-ui, sans-serif",
+    font: FONT,
     textAlign: "center",
     textBaseline: "middle",
     lineJoin: "round",
@@ -263,5 +258,7 @@ export function paint(canvas, panel, dark) {
     MARKS[mark.type](mark, view);
   }
   pen.restore();
-  axes(view);
+  if (!panel.turns) axes(view);
+  legend(view);
+  title(view);
 }

@@ -1,5 +1,5 @@
 // Which scene the sliders ask for. Most are looked up; a w̃ drag is evaluated here.
-// weightsScene and project are the twins of weight_scenes.py and playback.py.
+// Every function has its twin in compute/weights.py or compute/playback.py.
 import { classify, describe, formula, score } from "./conic.js";
 
 function outline(w, conic) {
@@ -28,6 +28,21 @@ function agreement(w, target) {
   return Math.floor(same / 16);
 }
 
+function verdict(share, kind, wanted, say) {
+  if (share >= 1 && share < 99) return "";
+  if (kind !== wanted) return share ? say["other kind"].replace("{}", say[wanted]) : "";
+  return share ? say.matched : say.swapped;
+}
+
+function zSpace(w, xy, panel) {
+  if (panel.ylim) return [xy.map(([a, b]) => [a * a, b * b]), [w[0], w[3], w[5]], panel];
+  const s = xy.map((x) => score(w, ...x));
+  const [low, high] = [Math.min(...s, 0), Math.max(...s, 0)];
+  const pad = 0.08 * (high - low) || 1;
+  const line = [0, 0, w.some(Boolean) ? 1 : 0];
+  return [xy.map(([a], n) => [a, s[n]]), line, { ...panel, ylim: [low - pad, high + pad] }];
+}
+
 export function weightsScene(w, { xy, y, panels, say, target, extra }) {
   const wrong = xy.map((x, n) => score(w, ...x) > 0 !== y[n] > 0);
   const count = wrong.filter(Boolean).length;
@@ -42,19 +57,14 @@ export function weightsScene(w, { xy, y, panels, say, target, extra }) {
   if (target) {
     marks.push({ type: "conic", w: target, color: "purple", dash: true });
     const share = agreement(w, target);
-    const verdict = share >= 99 ? say.matched : share < 1 ? say.swapped : "";
-    text.push(say.agreement.replace("{}", share) + verdict);
+    const said = verdict(share, conic.kind, classify(target).kind, say);
+    text.push(say.agreement.replace("{}", share) + said);
   }
   const scene = { panels: [{ ...panels[0], marks }], text };
   if (panels[1]) {
-    const shadow = !panels[1].xlim;
-    const z = xy.map(([a, b]) =>
-      shadow ? [w[1] * a + w[2] * b, w[3] * a * a + w[4] * a * b + w[5] * b * b] : [a * a, b * b],
-    );
-    const reach = Math.max(1, Math.ceil(Math.max(...z.flat().map(Math.abs))));
-    const line = shadow ? [w[0], 1, 1, 0, 0, 0] : [w[0], w[3], w[5], 0, 0, 0];
-    const marks = [{ type: "conic", w: line, fill: true }, ...sample(z, y, wrong)];
-    scene.panels.push({ xlim: [-reach, reach], ylim: [-reach, reach], ...panels[1], marks });
+    const [z, line, panel] = zSpace(w, xy, panels[1]);
+    const boundary = { type: "conic", w: [...line, 0, 0, 0], fill: true };
+    scene.panels.push({ ...panel, marks: [boundary, ...sample(z, y, wrong)] });
   }
   return scene;
 }

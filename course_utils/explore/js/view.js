@@ -1,8 +1,11 @@
 // The one component behind every explorer: it listens to the controls and repaints.
+import { Kernel, quietDrags, traitOf, valueOf } from "./kernel.js";
 import { paint, plotArea } from "./paint.js";
 import { currentScene } from "./scenes.js";
+import { uploadButton } from "./upload.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const THEME_ATTRIBUTES = ["data-jp-theme-name", "data-theme", "theme"];
 
 function add(parent, tag, className) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
@@ -14,134 +17,204 @@ function resize(parent, count, make) {
   return [...parent.children];
 }
 
-// A selection widget keeps its index in the browser, and its value only in Python.
-const traitOf = (control) => (control.has("_options_labels") ? "index" : "value");
+// A screen reader repeats a live region whenever its text is set.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-async function render({ model, el }) {
-  const controls = {};
-  for (const [name, reference] of Object.entries(model.get("controls"))) {
-    controls[name] = await model.widget_manager.get_model(reference.replace("IPY_MODEL_", ""));
-  }
-  const root = add(el, "div", "nt-explorer");
-  const [panels, status, readout] = ["panels", "status", "readout"].map((part) =>
-    add(root, "div", `nt-${part}`),
-  );
-  readout.setAttribute("aria-live", "polite");
-  status.setAttribute("role", "status");
-  const say = model.get("say");
-  const offline = Object.values(controls).every((control) => control.comm_live === false);
-  if (offline) for (const name of model.get("needs_python")) controls[name].set("disabled", true);
-  let [scene, cursor, clicked, frame] = [null, null, false, 0];
+class View {
+  scene = null;
+  cursor = null; // the keyboard's ring, in shares of the panel
+  complaint = ""; // about a file that never reached Python
+  locked = false;
+  frame = 0;
 
-  function draw() {
-    const data = model.get("data");
-    const values = Object.fromEntries(
-      Object.entries(controls).map(([name, c]) => [name, c.get(traitOf(c))]),
-    );
-    const stale =
-      clicked || Object.entries(data.computed_for).some(([name, value]) => values[name] !== value);
+  constructor(model, el, controls, channel) {
+    Object.assign(this, { controls, channel });
+    this.say = model.get("say");
+    this.needPython = model.get("needs_python").map((name) => controls[name]);
+    this.kernel = new Kernel(channel, () => this.later());
+    this.root = add(el, "div", "nt-explorer");
+    if (model.get("uploads").limit) this.addUpload(model.get("uploads"));
+    this.notice = add(this.root, "div", "nt-notice");
+    const body = add(this.root, "div", "nt-body");
+    for (const part of ["panels", "readout", "status"]) this[part] = add(body, "div", `nt-${part}`);
+    this.hint = add(this.root, "div", "nt-hint");
+    this.notice.setAttribute("role", "alert");
+    this.status.setAttribute("role", "status");
+    this.readout.setAttribute("aria-live", "polite");
+  }
+
+  addUpload(uploads) {
+    const parts = uploadButton(uploads, this.say, this.kernel, (complaint) => {
+      this.complaint = complaint;
+      this.later();
+    });
+    this.root.append(...parts);
+    this.upload = parts[0];
+  }
+
+  later() {
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => this.draw());
+  }
+
+  answered() {
+    this.complaint = "";
+    this.kernel.answered();
+    this.draw();
+  }
+
+  // With no Python, the controls that need it go back to what the picture shows, and stay there.
+  lock(data) {
+    this.locked = true;
+    for (const [name, value] of Object.entries(data.computed_for)) {
+      this.controls[name].set(traitOf(this.controls[name]), value);
+    }
+    for (const control of this.needPython) control.set("disabled", true);
+    if (this.upload) this.upload.disabled = true;
+  }
+
+  draw() {
+    const { say, kernel } = this;
+    const data = this.channel.get("data");
+    const values = {};
+    for (const [name, control] of Object.entries(this.controls)) values[name] = valueOf(control);
+    const behind = Object.entries(data.computed_for).some(([name, v]) => values[name] !== v);
+    const waiting = kernel.waits(behind);
+    if (kernel.offline && !this.locked) this.lock(data);
+    this.scene = currentScene(data, values);
+    this.drawScene();
+    this.root.setAttribute("aria-busy", waiting);
+    this.root.classList.toggle("nt-faded", waiting || Boolean(data.failed));
+    this.root.classList.toggle("nt-offline", this.locked);
+    write(this.status, this.statusText(waiting));
+    write(this.notice, waiting ? "" : this.complaint || (data.problem ?? ""));
+    write(this.hint, this.cursor ? say.keys : "");
+  }
+
+  statusText(waiting) {
+    if (this.locked) return this.needPython.length ? this.say.offline : "";
+    if (!waiting) return "";
+    return this.kernel.overdue ? this.say.overdue : this.say.busy;
+  }
+
+  drawScene() {
+    const { panels, text } = this.scene;
     // Some front ends render a view before it is in the page, and it has no colour until then.
-    const dark = parseInt(getComputedStyle(root).color.replace(/\D+/, "")) > 128;
-    scene = currentScene(data, values);
-    resize(panels, scene.panels.length, addCanvas).forEach((canvas, i) => {
-      const panel = scene.panels[i];
-      const pointer =
-        cursor && panel.clicks
-          ? [{ type: "rings", xy: [inData(cursor)], size: 11, width: 2, dash: true }]
-          : [];
-      paint(canvas, { ...panel, marks: [...panel.marks, ...pointer] }, dark);
+    const dark = parseInt(getComputedStyle(this.root).color.replace(/\D+/, "")) > 128;
+    this.root.classList.toggle("nt-single", panels.length === 1);
+    resize(this.panels, panels.length, () => this.addCanvas()).forEach((canvas, i) => {
+      const panel = panels[i];
+      const marks = [...panel.marks];
+      if (this.cursor && panel.clicks) {
+        const xy = [this.inData(this.cursor)];
+        marks.push({ type: "rings", xy, size: 11, width: 2, dash: true });
+      }
+      paint(canvas, { ...panel, marks }, dark);
       canvas.classList.toggle("nt-handle", Boolean(panel.clicks || panel.turns));
       canvas.tabIndex = panel.clicks ? 0 : -1;
       canvas.setAttribute("role", panel.clicks ? "application" : "img");
-      canvas.setAttribute(
-        "aria-label",
-        panel.clicks ? say.keys : `${panel.title}: ${scene.text[0]}`,
-      );
+      const label = panel.clicks ? this.say.keys : `${panel.title}: ${text[0]}`;
+      canvas.setAttribute("aria-label", label);
     });
-    resize(readout, scene.text.length, () => add(readout, "div", "")).forEach((line, i) => {
-      line.textContent = scene.text[i];
-    });
-    root.setAttribute("aria-busy", stale);
-    const locked = offline && model.get("needs_python").length;
-    status.textContent = locked ? say.offline : stale ? say.busy : cursor ? say.keys : "";
+    const lines = resize(this.readout, text.length, () => add(this.readout, "div", ""));
+    lines.forEach((line, i) => write(line, text[i]));
   }
 
-  function later() {
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(draw);
-  }
-
-  function inData(shares) {
-    const { xlim, ylim } = scene.panels[0];
+  inData(shares) {
+    const { xlim, ylim } = this.scene.panels[0];
     return [xlim, ylim].map(([low, high], i) => low + shares[i] * (high - low));
   }
 
-  function click(shares) {
-    if (offline || shares.some((share) => share < 0 || share > 1)) return;
-    clicked = true;
-    model.send({ click: inData(shares) });
-    draw();
+  click(shares) {
+    if (this.kernel.offline || shares.some((share) => share < 0 || share > 1)) return;
+    this.kernel.ask({ click: this.inData(shares) });
+    this.draw();
   }
 
-  function nudge(name, change) {
-    const slider = controls[name];
-    const value = slider.get("value") + Math.round(change);
+  nudge(name, change) {
+    const slider = this.controls[name];
+    const value = valueOf(slider) + Math.round(change);
     slider.set("value", clamp(value, slider.get("min"), slider.get("max")));
-    if (!offline) slider.save_changes();
+    if (!this.kernel.offline) slider.save_changes();
   }
 
-  function addCanvas() {
-    const i = panels.children.length;
-    const canvas = add(panels, "canvas", "");
+  press(event) {
+    const move = ARROWS[event.key];
+    if (!move && !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const from = this.cursor ?? [0.5, 0.5];
+    this.cursor = from.map((share, k) => clamp(share + 0.04 * (move?.[k] ?? 0), 0, 1));
+    if (move) this.draw();
+    else this.click(this.cursor);
+  }
+
+  addCanvas() {
+    const i = this.panels.children.length;
+    const panel = () => this.scene.panels[i];
+    const canvas = add(this.panels, "canvas", "");
     canvas.onclick = ({ offsetX, offsetY }) => {
-      const { left, top, width, height } = plotArea(canvas);
-      if (scene.panels[i].clicks) click([(offsetX - left) / width, 1 - (offsetY - top) / height]);
+      const { left, top, width, height } = plotArea(canvas, panel());
+      if (panel().clicks) this.click([(offsetX - left) / width, 1 - (offsetY - top) / height]);
     };
     canvas.onpointermove = ({ buttons, movementX, movementY }) => {
-      if (!buttons || !scene.panels[i].turns) return;
-      nudge("turn", movementX);
-      nudge("tilt", movementY);
+      if (!buttons || !panel().turns) return;
+      this.nudge("turn", movementX);
+      this.nudge("tilt", movementY);
     };
     canvas.dataset.lmSuppressShortcuts = true; // or JupyterLab takes the arrow keys
     canvas.onkeydown = (event) => {
-      const move = ARROWS[event.key];
-      if (!scene.panels[i].clicks || !(move || ["Enter", " "].includes(event.key))) return;
-      event.preventDefault();
-      event.stopPropagation();
-      cursor = (cursor ?? [0.5, 0.5]).map((share, k) =>
-        clamp(share + 0.04 * (move?.[k] ?? 0), 0, 1),
-      );
-      if (move) draw();
-      else click(cursor);
+      if (panel().clicks) this.press(event);
     };
     canvas.onblur = () => {
-      cursor = null;
-      later();
+      this.cursor = null;
+      this.later();
     };
   }
+}
 
-  function answered() {
-    clicked = false;
-    draw();
-  }
-
-  for (const control of Object.values(controls)) control.on(`change:${traitOf(control)}`, later);
-  model.on("change:data", answered);
-  // A change of theme shows on <body>, and reaches a cell only once the cell is in sight.
-  const observers = [ResizeObserver, IntersectionObserver, MutationObserver].map(
-    (Kind) => new Kind(later),
+// A change of theme shows on <html> or <body>, and reaches a cell only once the cell is in sight.
+function watchPage(root, changed) {
+  const [size, sight, theme] = [ResizeObserver, IntersectionObserver, MutationObserver].map(
+    (Kind) => new Kind(changed),
   );
-  observers[0].observe(root);
-  observers[1].observe(root);
-  observers[2].observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-theme"] });
-  root.ontransitionend = later; // style.css turns a change of colour into this event
-  draw();
+  size.observe(root);
+  sight.observe(root);
+  for (const element of [document.documentElement, document.body]) {
+    theme.observe(element, { attributeFilter: THEME_ATTRIBUTES });
+  }
+  root.ontransitionend = changed; // style.css turns a change of colour into this event
+  return [size, sight, theme];
+}
+
+async function render({ model, el }) {
+  const find = (reference) => model.widget_manager.get_model(reference.replace("IPY_MODEL_", ""));
+  const channel = await find(model.get("channel"));
+  const controls = {};
+  for (const [name, id] of Object.entries(model.get("controls"))) controls[name] = await find(id);
+  const view = new View(model, el, controls, channel);
+  const later = () => view.later();
+  const listeners = [
+    ...Object.values(controls).map((control) => [control, `change:${traitOf(control)}`, later]),
+    [channel, "comm_live_update", later],
+    [channel, "change:data", () => view.answered()],
+  ];
+  for (const [source, event, listener] of listeners) source.on(event, listener);
+  const observers = watchPage(view.root, later);
+  const removal = new AbortController();
+  const sliders = view.needPython.filter((control) => control.has("continuous_update"));
+  quietDrags(sliders, removal.signal);
+  view.draw();
   return () => {
-    for (const control of Object.values(controls)) control.off(`change:${traitOf(control)}`, later);
-    model.off("change:data", answered);
+    for (const [source, event, listener] of listeners) source.off(event, listener);
     for (const observer of observers) observer.disconnect();
-    cancelAnimationFrame(frame);
+    removal.abort();
+    view.kernel.stopWaiting();
+    cancelAnimationFrame(view.frame);
   };
 }
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.explore.marks import Data
-from course_utils.explore.weight_scenes import weights_scene
+from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.weights import weights_scene
 
 
 def project(xyz: ArrayLike, turn: float, tilt: float) -> np.ndarray:

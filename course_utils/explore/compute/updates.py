@@ -2,13 +2,19 @@
 
 from itertools import islice
 
-import ipywidgets as widgets
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.controls import choice, draws, slider
-from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.marks import SQUARE, Data, conic, mark, path, points
+from course_utils.explore.compute.marks import (
+    SQUARE,
+    Data,
+    conic,
+    cursor,
+    frames,
+    mark,
+    path,
+    points,
+)
 from course_utils.maths import solvers
 from course_utils.maths.transforms import phi
 from course_utils.settings import tr
@@ -29,14 +35,15 @@ def _state(t: int, step: solvers.Step) -> str:
     )
 
 
-def _run(data: str, seed: int) -> Data:
+def run(data: str, seed: int) -> Data:
     generate = datasets.circle if data == "circle" else datasets.noisy_line
-    X, y = generate(40, noise=0.1 * (data == "noisy"), rng=seed)
+    X, y = generate(40, noise=0.1 if data == "noisy" else 0, rng=seed)
     steps = list(islice(solvers.pla_steps(phi(X, 1), y, np.zeros(3)), UPDATES + 1))
     errors = np.array([solvers.mistakes(step.scores, y) for step in steps]) / len(y)
     t_all = np.arange(len(steps))
-    chart = {"xlim": [-2, max(len(steps), 10) + 1], "ylim": [-0.02, 1], "title": "E_in"}
-    chart |= {"xlabel": "t", "ylabel": "E_in"}
+    last, highest = max(len(steps), 10), max(errors.max(), 0.1)
+    chart: Data = {"xlim": [-0.03 * last, 1.01 * last], "ylim": [-0.02, 1.2 * highest]}
+    chart |= {"xlabel": "t", "ylabel": "E_in", "title": tr("Error", "误差")}
     scenes = []
     for t, step in enumerate(steps):
         kept = int(errors[: t + 1].argmin())
@@ -48,7 +55,7 @@ def _run(data: str, seed: int) -> Data:
         marks.append(mark("rings", X[(step.scores > 0) != (y > 0)].round(4)))
         if step.row is not None:
             marks.append(mark("rings", X[[step.row]], size=10, width=2.5))
-        now = path([[t, -1.0], [t, 0.8]], color="grey", width=1)
+        now = cursor(t, highest)
         panels = [
             {**SQUARE, "title": f"t = {t}", "marks": marks},
             {**chart, "marks": [now, "curves"]},
@@ -65,24 +72,3 @@ def _run(data: str, seed: int) -> Data:
         ),
     ]
     return frames(scenes, "step", points=[points(X, y)], curves=curves)
-
-
-def perceptron() -> Explorer:
-    """PLA and pocket: move `step`, or press `play`. `data` and `seed` pick the points."""
-    step = slider(tr("update t", "更新次数 t"), 3, 0, UPDATES)
-    play = widgets.Play(value=step.value, min=0, max=UPDATES, interval=350)
-    widgets.link((play, "value"), (step, "value"))
-    sets = {
-        "separable": tr("separable", "线性可分"),
-        "noisy": tr("10% noise", "10% 噪声"),
-        "circle": tr("circle", "圆"),
-    }
-    data = choice(tr("data", "数据"), sets, "separable")
-    controls = {"step": step, "play": play, "data": data, **draws(2)}
-
-    def compute(data: str, seed: int) -> Data:
-        run = _run(data, seed)
-        step.max = play.max = len(run["frames"]) - 1
-        return run
-
-    return Explorer("perceptron", controls, compute, live=["step"], refit=["data", "seed"])

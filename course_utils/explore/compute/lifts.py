@@ -3,23 +3,22 @@
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.controls import slider
-from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.marks import SQUARE, Data, conic, mark, path, points
+from course_utils.explore.compute.marks import Data, conic, frames, mark, path, points, x_space
 from course_utils.settings import tr
 
 _ANGLES = np.linspace(0, 2 * np.pi, 73)
 RING = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+_AXES = {"x₁": (1.35, 0, 0), "x₂": (0, 1.35, 0), "x₁² + x₂²": (0, 0, 2.25)}
 
 
 def _carried(X: np.ndarray, t: float) -> np.ndarray:
     return ((1 - t) * X + t * X**2).round(4)
 
 
-def lift() -> Explorer:
-    """One slider, `t`, carries every point from X space to Z space."""
+def journey() -> Data:
+    """The points on their way from X space to Z space."""
     X, y = datasets.circle(100, rng=1)
-    u = np.linspace(-1, 1, 11)
+    u = np.linspace(-1, 1, 21)
     grid = [np.c_[u, 0 * u + c][:, ::k] for c in (-1, -0.5, 0, 0.5, 1) for k in (1, -1)]
     scenes = []
     for t in np.linspace(0, 1, 51):
@@ -36,13 +35,12 @@ def lift() -> Explorer:
             )
         marks = [path(_carried(line, t), color="grey", width=0.5) for line in grid]
         marks += [path(_carried(0.6**0.5 * RING, t)), points(_carried(X, t), y)]
-        low = t - 1.05  # zoom in as the fold empties the rest
+        low = _carried(np.linspace(-1, 0), t).min() - 0.05  # zoom in as the fold empties the rest
         labels = [{0: f"x{i}", 1: f"z{i} = x{i}²"}.get(t, f"(1 − t) x{i} + t x{i}²") for i in "₁₂"]
         panel = {"xlim": [low, 1.05], "ylim": [low, 1.05], "xlabel": labels[0], "ylabel": labels[1]}
         panels = [panel | {"title": f"t = {t:.2f}", "marks": marks}]
         scenes.append({"panels": panels, "text": [f"t = {t:.2f}", where]})
-    t_slider = slider("X → Z", 0, 0, 1, 0.02)
-    return Explorer("lift", {"t": t_slider}, lambda: frames(scenes, "t"), live=["t"])
+    return frames(scenes, "t")
 
 
 def _lifted(X: np.ndarray) -> np.ndarray:
@@ -53,21 +51,20 @@ def _bowl() -> list[Data]:
     levels = [_lifted(height**0.5 * RING) for height in (0.1, 0.4, 0.8, 1.3, 2)]
     ribs = [_lifted(np.outer(np.linspace(0, 2**0.5, 12), way)) for way in RING[:-1:9]]
     marks = [path(line, color="grey", width=0.6, alpha=0.7) for line in levels + ribs]
-    for name, end in {"x₁": (1.3, 0, 0), "x₂": (0, 1.3, 0), "x₁² + x₂²": (0, 0, 2.2)}.items():
-        marks += [
-            path([(0, 0, 0), end], width=0.8),
-            mark("text", [np.multiply(end, 1.1)], text=name),
-        ]
-    return marks
+    return marks + [path([(0, 0, 0), end], width=0.8) for end in _AXES.values()]
 
 
-def paraboloid() -> Explorer:
-    """The points on a paraboloid, cut by a plane at `height`. Drag it, or use `turn` and `tilt`."""
+def _names() -> list[Data]:
+    return [mark("text", [np.multiply(end, 1.08)], text=name) for name, end in _AXES.items()]
+
+
+def cuts() -> Data:
+    """The points on a paraboloid, cut by a plane at each height."""
     X, y = datasets.circle(100, rng=1)
     corners = 1.1 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
     space = {
-        "xlim": [-1.6, 1.6],
-        "ylim": [-1.5, 1.7],
+        "xlim": [-1.7, 1.7],
+        "ylim": [-1.55, 1.85],
         "turns": True,
         "title": tr("Z space", "Z 空间"),
     }
@@ -83,20 +80,13 @@ def paraboloid() -> Explorer:
             mark("rings", X[wrong].round(4)),
         ]
         panels = [
-            space | {"marks": ["bowl", *cut, "lifted"]},
-            {**SQUARE, "title": tr("X space", "X 空间"), "marks": flat},
+            space | {"marks": ["bowl", *cut, "lifted", "names"]},
+            x_space() | {"marks": flat},
         ]
         said = tr(
             f"The plane at height {height:.2f} cuts a circle of radius {height**0.5:.2f}.",
             f"高度为 {height:.2f} 的平面截出半径为 {height**0.5:.2f} 的圆。",
         )
         scenes.append({"panels": panels, "text": [said, f"E_in = {wrong.mean():.2f}"]})
-    data = frames(
-        scenes, "height", bowl=_bowl(), points=[points(X, y)], lifted=[points(_lifted(X), y)]
-    )
-    controls = {
-        "height": slider(tr("height", "高度"), 0.6, 0, 2, 0.05),
-        "turn": slider(tr("turn", "旋转"), 25, -180, 180),
-        "tilt": slider(tr("tilt", "俯仰"), 15, 0, 90),
-    }
-    return Explorer("paraboloid", controls, lambda: data, live=list(controls))
+    shared = {"points": [points(X, y)], "lifted": [points(_lifted(X), y)]}
+    return frames(scenes, "height", bowl=_bowl(), names=_names(), **shared)

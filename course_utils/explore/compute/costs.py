@@ -1,12 +1,11 @@
 """What a degree costs: terms, memory and the VC bound."""
 
+from collections.abc import Sequence
 from math import log10
 
 import numpy as np
 
-from course_utils.explore.controls import choice, slider
-from course_utils.explore.explorer import Explorer, frames
-from course_utils.explore.marks import Data, mark, path
+from course_utils.explore.compute.marks import Data, frames, mark, path
 from course_utils.maths import limits
 from course_utils.maths.capacity import vc_bound
 from course_utils.maths.transforms import n_terms
@@ -16,26 +15,34 @@ TOP = 20
 _SUPER = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _log_chart(values: list[float], level: float, name: str, title: str) -> tuple[Data, list[Data]]:
+def _power(k: int) -> str:
+    return f"{10**k:g}" if -2 <= k <= 3 else "10" + str(k).translate(_SUPER)
+
+
+def _log_chart(
+    values: Sequence[float], level: float, name: str, ylabel: str, title: str
+) -> tuple[Data, list[Data]]:
+    """The values against Q on a log scale, and a dashed rule called `name` at `level`."""
     logs = [log10(value) for value in values]
     low, high = int(np.floor(min(*logs, log10(level)))), int(max(*logs, log10(level))) + 1
-    ticks = [
-        [k, "10" + str(k).translate(_SUPER)] for k in range(low, high + 1, 1 + (high - low) // 6)
-    ]
+    ticks = [[k, _power(k)] for k in range(low, high + 1, 1 + (high - low) // 6)]
     panel = {
         "xlim": [-0.5, TOP + 0.5],
         "ylim": [low - 0.1, high + 0.1 * (high - low)],
         "yticks": ticks,
     }
-    rule = path([[-1, log10(level)], [TOP + 1, log10(level)]], color="grey", dash=True, label=name)
+    rule = path([[-1, log10(level)], [TOP + 1, log10(level)]], color="green", dash=True, label=name)
     curve = path(list(enumerate(logs)), dots="o")
-    return panel | {"xlabel": "Q", "ylabel": title, "title": title}, [curve, rule]
+    return panel | {"xlabel": "Q", "ylabel": ylabel, "title": title}, [curve, rule]
 
 
-def _costs(d: int, N: int) -> Data:
+def by_degree(d: int, N: int) -> Data:
     terms = [n_terms(d, Q) for Q in range(TOP + 1)]
     bounds = [vc_bound(N, n) for n in terms]
-    charts = [_log_chart([*terms], N, "N", "C(Q + d, d)"), _log_chart(bounds, 1, "Ω = 1", "Ω")]
+    charts = [
+        _log_chart(terms, N, f"N = {N:,}", "C(Q + d, d)", tr("Terms", "项数")),
+        _log_chart(bounds, 1, "Ω = 1", "Ω", tr("VC bound", "VC 界")),
+    ]
     scenes = []
     for Q, (n, bound) in enumerate(zip(terms, bounds, strict=True)):
         panels = [
@@ -46,18 +53,9 @@ def _costs(d: int, N: int) -> Data:
         text = [
             tr(f"d = {d}, Q = {Q}: {count} terms", f"d = {d}，Q = {Q}：共 {count} 项"),
             tr(f"Z, with {N:,} rows, takes {size}.", f"{N:,} 行的 Z 占用 {size}。"),
-            tr(f"VC bound (95%): E_out ≤ E_in + {gap}", f"VC 界（95%）：E_out ≤ E_in + {gap}")
-            + tr(", which promises nothing", "，等于什么也没保证") * (bound >= 1),
+            tr(f"VC bound (95%): E_out ≤ E_in + {gap}", f"VC 界（95%）：E_out ≤ E_in + {gap}"),
         ]
+        if bound >= 1:
+            text[-1] += tr(", which promises nothing", "，等于什么也没保证")
         scenes.append({"panels": panels, "text": text})
     return frames(scenes, "Q")
-
-
-def cost() -> Explorer:
-    """Sliders for `d` and `Q`, and a menu for `N`, give the terms, the memory and the VC bound."""
-    controls = {
-        "Q": slider("Q", 2, 0, TOP),
-        "d": slider("d", 2, 1, 100),
-        "N": choice("N", {10**k: f"{10**k:,}" for k in range(2, 8)}, 10_000),
-    }
-    return Explorer("cost", controls, _costs, live=["Q"], refit=["d", "N"])

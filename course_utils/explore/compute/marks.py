@@ -6,11 +6,11 @@ A scene has `panels` and lines of `text`. A panel has limits, labels and `marks`
     conic    the zero set of six weights `w`    region   `loops`, in thousandths of the panel
     path     a line through `xy`                text     `text` at `xy`
 
-A mark may have `color`, `width`, `alpha`, `dash` and `fill`, and a path `dots` and a `label`.
+A mark may have `color`, `width`, `alpha`, `dash`, `fill` and `size`; a path `dots` and a `label`.
 In place of a mark, a frame may name a list of marks that all frames share.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,20 @@ from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from course_utils.maths.polynomial import TIE
+from course_utils.settings import tr
 
 Data = dict[str, Any]
 SQUARE = {"xlim": [-1.05, 1.05], "ylim": [-1.05, 1.05], "xlabel": "x₁", "ylabel": "x₂"}
 GRID = 130
+
+
+def frames(scenes: Sequence[Data], by: str = "", **shared: list[Data]) -> Data:
+    """One scene for each position of the slider named `by`."""
+    return {"frames": list(scenes), "by": by, "shared": shared}
+
+
+def x_space() -> Data:
+    return {**SQUARE, "title": tr("X space", "X 空间")}
 
 
 def mark(kind: str, xy: ArrayLike, **style: Any) -> Data:
@@ -30,6 +40,11 @@ def mark(kind: str, xy: ArrayLike, **style: Any) -> Data:
 
 def path(xy: ArrayLike, **style: Any) -> Data:
     return mark("path", np.round(np.asarray(xy, float), 4), **style)
+
+
+def cursor(x: float, highest: float) -> Data:
+    """Where the slider stands on a chart. It ends below the legend."""
+    return path([[x, -1], [x, 1.03 * highest]], color="grey", width=5, alpha=0.35)
 
 
 def points(X: np.ndarray, y: ArrayLike, **style: Any) -> Data:
@@ -46,9 +61,8 @@ def region(score: Callable, panel: Data, grid: int = GRID, **style: Any) -> Data
     u = np.linspace(-0.012, 1.012, grid)
     x1, x2 = np.meshgrid(*(low + u * (high - low) for low, high in (panel["xlim"], panel["ylim"])))
     s = score(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
-    shapes, offsets = contour_generator(1000 * u, 1000 * u, s, fill_type="OuterOffset").filled(
-        TIE, np.inf
-    )[:2]
+    contours = contour_generator(1000 * u, 1000 * u, s, fill_type="OuterOffset")
+    shapes, offsets = contours.filled(TIE, np.inf)[:2]
     loops = [
         np.rint(loop).astype(int).tolist()
         for shape, starts in zip(shapes, offsets, strict=True)

@@ -1,0 +1,94 @@
+"""The widget that draws scenes in the browser. Its other half is js/view.js."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from course_utils.explore.compute.marks import Data
+from course_utils.settings import tr
+
+JS = Path(__file__).with_name("js")
+Click = Callable[[float, float], None]
+Upload = Callable[[str, bytes], None]
+MAX_UPLOAD = 50_000_000
+SUFFIXES = ".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm"
+
+
+def _bundle() -> str:
+    """A widget is one module, so the files are joined, without their imports of each other."""
+    names = ("conic", "scenes", "axes", "paint", "kernel", "upload", "view")
+    joined = "".join((JS / f"{name}.js").read_text("utf-8") for name in names)
+    return re.sub(r"(?m)^import .*\n", "", joined)
+
+
+def messages() -> dict[str, str]:
+    megabytes = MAX_UPLOAD // 10**6
+    return {
+        "busy": tr("Computing…", "正在计算……"),
+        "overdue": tr(
+            "Python has not answered yet. If it is busy, wait: the picture will catch up. "
+            "If it was restarted or disconnected, run the notebook down to this cell.",
+            "Python 还没有回应。如果它正忙，请稍等，图像会自动更新；"
+            "如果它已重启或断开，请从头运行到这个单元格。",
+        ),
+        "offline": tr(
+            "The greyed controls, and clicks on the picture, need Python. "
+            "To use them, run the notebook down to this cell.",
+            "灰色的控件以及点击图像都需要 Python。要使用它们，请把笔记本从头运行到这个单元格。",
+        ),
+        "keys": tr("Arrow keys move the ring; Enter clicks.", "方向键移动圆环，回车键相当于点击。"),
+        "upload": tr("Upload my table", "上传我的表格"),
+        "too large": tr(
+            f"That file is over {megabytes} MB. Save fewer of its rows, and upload those.",
+            f"这个文件超过了 {megabytes} MB。请另存其中一部分行再上传。",
+        ),
+        "unreadable": tr(
+            "The browser could not read that file. Close it in other programs, and try again.",
+            "浏览器读不了这个文件。请先在其他程序中关闭它，再试一次。",
+        ),
+    }
+
+
+class _Channel(widgets.Widget):
+    """Carries all that passes between Python and a canvas once it is made.
+
+    An anywidget that takes over two seconds to start, as on a slow laptop, drops every later
+    message from Python. A bare widget has nothing to start.
+    """
+
+    # The default serialiser would visit every number, looking for widgets.
+    data = traitlets.Dict().tag(sync=True, to_json=lambda data, _: data)
+
+
+class Canvas(anywidget.AnyWidget):
+    _esm = _bundle()
+    _css = (JS / "style.css").read_text("utf-8")
+    controls = traitlets.Dict().tag(sync=True, **widgets.widget_serialization)
+    channel: Any = traitlets.Instance(_Channel, ()).tag(sync=True, **widgets.widget_serialization)
+    needs_python: Any = traitlets.List().tag(sync=True)
+    say = traitlets.Dict().tag(sync=True)
+    uploads = traitlets.Dict().tag(sync=True)
+    data = traitlets.Dict()
+
+    def __init__(
+        self, *, click: Click | None = None, upload: Upload | None = None, **traits: Any
+    ) -> None:
+        uploads = {"accept": SUFFIXES, "limit": MAX_UPLOAD} if upload else {}
+        super().__init__(uploads=uploads, **traits)
+        self._click, self._upload, self._received = click, upload, bytearray()
+        traitlets.dlink((self, "data"), (self.channel, "data"))
+        self.channel.on_msg(self._receive)
+
+    def _receive(self, _: object, content: Data, buffers: list[memoryview]) -> None:
+        if "click" in content and self._click:
+            self._click(*content["click"])
+        if "file" in content and self._upload:
+            self._received[content["at"] :] = b"".join(buffers)
+            if len(self._received) == content["size"]:
+                whole, self._received = bytes(self._received), bytearray()
+                self._upload(content["file"], whole)

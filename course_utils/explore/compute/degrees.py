@@ -1,0 +1,127 @@
+"""Scenes for each degree Q, on generated data."""
+
+from itertools import islice
+
+import numpy as np
+
+from course_utils import datasets
+from course_utils.explore.compute.marks import (
+    SQUARE,
+    Data,
+    cursor,
+    frames,
+    mark,
+    path,
+    points,
+    region,
+    x_space,
+)
+from course_utils.maths.polynomial import TIE, Learner, Polynomial, error
+from course_utils.maths.selection import chain
+from course_utils.maths.transforms import n_terms
+from course_utils.settings import tr
+
+TOP = 20
+VARIANCE_TOP = 10
+TEST_POINTS = 4000
+DRAWS = 12
+
+
+def curves(**errors: np.ndarray) -> list[Data]:
+    looks = [{"color": "green", "dots": "o"}, {"color": "purple", "dots": "s"}]
+    return [
+        path(list(enumerate(values)), label=name, **look)
+        for (name, values), look in zip(errors.items(), looks, strict=False)
+    ]
+
+
+def chart(Q: int, top: int, highest: float) -> Data:
+    highest = max(highest, 0.08)
+    limits = {"xlim": [-0.5, top + 0.5], "ylim": [-0.03 * highest, 1.2 * highest]}
+    labels = {"xlabel": "Q", "ylabel": "E", "title": f"Q = {Q}"}
+    return limits | labels | {"marks": [cursor(Q, highest), "curves"]}
+
+
+def classified(g: Polynomial, X: np.ndarray, y: np.ndarray, panel: Data, **ring: float) -> Data:
+    wrong = mark("rings", X[(g(X) > TIE) != (y > 0)], **ring)
+    return panel | {"marks": [region(g, panel, fill=True), "points", wrong]}
+
+
+def terms(Q: int, N: int) -> str:
+    n = n_terms(2, Q)
+    return tr(f"Q = {Q}: {n} terms for {N} points", f"Q = {Q}：{n} 项，{N} 个点")
+
+
+def stopped(g: Polynomial, algorithm: str) -> list[str]:
+    """What `PolynomialClassifier` warns of."""
+    if algorithm != "pla" or g.converged:
+        return []
+    return [
+        tr(
+            f"PLA was stopped after {g.updates:,} updates: this is just where it happened to be.",
+            f"PLA 在更新 {g.updates:,} 次后被中止：图中只是它当时恰好所在的位置。",
+        )
+    ]
+
+
+def _carried(fits: list[Polynomial], Q: int) -> str:
+    if (source := fits.index(fits[Q])) < Q:
+        return tr(
+            f"Carried forward: this is the fit of Q = {source}, since Q = {Q} did worse.",
+            f"沿用低次的结果：Q = {Q} 做得更差，所以图中仍是 Q = {source} 的拟合。",
+        )
+    return tr(
+        "Fits are carried forward, so no degree does worse than the one before.",
+        "低次的结果会被沿用，所以每个次数都不会比前一个差。",
+    )
+
+
+def by_degree(
+    N: int, noise: float, data: str, algorithm: str, seed: int, carry: bool = False
+) -> Data:
+    generate, learner = getattr(datasets, data), Learner(algorithm)
+    X, y = generate(N, noise=noise, rng=seed)
+    X_test, y_test = generate(TEST_POINTS, noise=noise, rng=1000)
+    if carry:
+        fits = [g for g, *_ in islice(chain(learner, X, y), TOP + 1)]
+    else:
+        fits = [learner.fit(X, y, Q) for Q in range(TOP + 1)]
+    e_in = np.array([error(g(X), y) for g in fits])
+    e_out = np.array([error(g(X_test), y_test) for g in fits])
+    scenes = []
+    for Q, g in enumerate(fits):
+        panels = [classified(g, X, y, x_space()), chart(Q, TOP, max(*e_in, *e_out))]
+        text = [terms(Q, N), f"E_in = {e_in[Q]:.3f}, E_out = {e_out[Q]:.3f}"]
+        text += stopped(g, algorithm)
+        if carry:
+            text.append(_carried(fits, Q))
+        scenes.append({"panels": panels, "text": text})
+    return frames(scenes, "Q", points=[points(X, y)], curves=curves(E_in=e_in, E_out=e_out))
+
+
+def variances(N: int, noise: float, data: str, seed: int) -> Data:
+    generate, top, rng = getattr(datasets, data), VARIANCE_TOP, np.random.default_rng(seed)
+    samples = [generate(N, noise=noise, rng=rng) for _ in range(DRAWS)]
+    X_test, y_test = generate(TEST_POINTS, noise=noise, rng=1000)
+    planes, rows = [], []
+    for Q in range(top + 1):
+        fits = [Learner().fit(X, y, Q) for X, y in samples]
+        marks = [region(g, SQUARE, 70, alpha=0.45, width=1.1) for g in fits]
+        planes.append({**SQUARE, "title": "g₁ … g₁₂", "marks": marks})
+        plus = np.array([g(X_test) > TIE for g in fits])
+        share = plus.mean(axis=0)
+        apart = np.mean(2 * share * (1 - share)) * DRAWS / (DRAWS - 1)
+        e_in = np.mean([error(g(X), y) for g, (X, y) in zip(fits, samples, strict=True)])
+        rows.append((e_in, np.mean(plus != (y_test > 0)), apart))
+    scenes = []
+    for Q, (plane, (e_in, e_out, apart)) in enumerate(zip(planes, rows, strict=True)):
+        summary = tr(
+            f"Mean E_in = {e_in:.3f}, E_out = {e_out:.3f}. "
+            f"Two draws disagree on {apart:.0%} of points.",
+            f"平均 E_in = {e_in:.3f}，E_out = {e_out:.3f}。"
+            f"两次抽样的预测在 {apart:.0%} 的点上不同。",
+        )
+        panels = [plane, chart(Q, top, np.max(np.array(rows)[:, :2]))]
+        scenes.append({"panels": panels, "text": [terms(Q, N), summary]})
+    means = np.transpose(rows)
+    return frames(scenes, "Q", curves=curves(E_in=means[0], E_out=means[1]))

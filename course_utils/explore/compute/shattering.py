@@ -1,0 +1,51 @@
+"""Which labellings of a few points a degree can give."""
+
+from functools import cache
+
+import numpy as np
+
+from course_utils.explore.compute.marks import SQUARE, Data, frames, points, region
+from course_utils.maths.capacity import count_dichotomies, separator
+from course_utils.maths.transforms import n_terms, phi
+from course_utils.settings import tr
+
+_SCATTERED = [(-0.7, -0.6), (0.75, -0.5), (0.05, 0.8), (0.1, -0.15), (-0.75, 0.45), (0.7, 0.5),
+              (-0.1, -0.85), (-0.35, 0.12)]  # fmt: skip
+
+
+def positions(places: str, N: int) -> np.ndarray:
+    if places == "circle":
+        angles = 2 * np.pi * np.arange(N) / N + 0.3
+        return 0.75 * np.c_[np.cos(angles), np.sin(angles)]
+    if places == "line":
+        return np.outer(np.linspace(-0.85, 0.85, N), [1, 0.5])
+    return np.array(_SCATTERED[:N])
+
+
+@cache
+def _possible(places: str, N: int, Q: int) -> int:
+    return count_dichotomies(phi(positions(places, N), Q))
+
+
+def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:
+    X = positions(places, N)
+    y = np.where(labelling >> np.arange(N) & 1, 1, -1)  # bit n is point n's label
+    marks, title = [points(X, y, size=8)], f"Q = {Q}, N = {N}"
+    if (w := separator(phi(X, Q), y)) is None:
+        title += tr(": impossible", "：不可能")
+        verdict = tr(
+            "Impossible: no curve of this degree gives these labels.",
+            "不可能：这个次数的曲线都给不出这组标签。",
+        )
+    else:
+        verdict = tr("Separable: here is one curve that does it.", "可分：图中就是一条可行的曲线。")
+        marks.insert(0, region(lambda P: phi(P, Q) @ w, SQUARE, fill=True))
+    count, n = _possible(places, N, Q), n_terms(2, Q)
+    tally = tr(
+        f"With {n} terms, {count} of the {2**N} labellings are possible.",
+        f"用 {n} 项，{2**N} 种标法中有 {count} 种可以实现。",
+    )
+    if count == 2**N:
+        tally += tr(" The points are shattered.", "这些点被打散了。")
+    panel = {**SQUARE, "title": title, "marks": marks, "clicks": True}
+    return frames([{"panels": [panel], "text": [verdict, tally]}])
