@@ -45,3 +45,37 @@ def test_bundled_tables():
     assert counts == {"Adelie": 152, "Gentoo": 124, "Chinstrap": 68}
     with pytest.raises(ValueError, match="iris, penguins"):
         datasets.path("wine")
+
+
+@pytest.mark.parametrize(
+    ("generate", "options", "score"),
+    [
+        (datasets.circle, {}, lambda a, b: 0.6 - a**2 - b**2),
+        (
+            datasets.circle,
+            {"centre": (0.3, -0.2), "radius": 0.5},
+            lambda a, b: 0.5 - np.hypot(a - 0.3, b + 0.2),
+        ),
+        (
+            datasets.ellipse,
+            {"centre": (0.1, 0), "axes": (0.8, 0.3), "angle": 45},
+            lambda a, b: 2 - ((a - 0.1 + b) / 0.8) ** 2 - ((a - 0.1 - b) / 0.3) ** 2,
+        ),
+        (datasets.noisy_line, {}, lambda a, b: b - (0.6 * a - 0.1)),
+        (datasets.xor, {}, lambda a, b: a * b),
+    ],
+)
+def test_the_labels_follow_the_documented_target(generate, options, score):
+    X, y = generate(2000, noise=0, rng=0, **options)
+    assert np.array_equal(y, np.sign(score(*X.T)))
+
+
+def test_the_upper_moon_is_the_one_that_arches_upwards():
+    X, y = datasets.moons(2000, rng=0)
+    assert X[y > 0, 1].min() >= -0.15 and X[y < 0, 1].max() <= 0.15
+
+
+@pytest.mark.parametrize("generate", GENERATORS[:4])
+def test_a_seed_gives_numpys_own_points_row_by_row(generate):
+    """Released homeworks and stored outputs rest on these very numbers."""
+    assert np.array_equal(generate(5, rng=7)[0], np.random.default_rng(7).uniform(-1, 1, (5, 2)))

@@ -1,11 +1,14 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.image import imread
 
-from course_utils import PolynomialClassifier, datasets, phi
+from course_utils import PolynomialClassifier, datasets, logistic, phi, sweep
+from course_utils.commands.analysis import default_degree
+from course_utils.commands.analysis_plot import figure
 
 
 def save(path, N, rng, flip=1, order=("长", "mass", "kind")):
@@ -56,3 +59,76 @@ def test_the_report_and_its_picture(course, tmp_path, algorithm):
 def test_an_error_is_one_line(course, flags, cause):
     run = course("analyze", datasets.path("iris"), *flags)
     assert run.status and not run.out and run.err.count("\n") == 1 and cause in run.err
+
+
+def facts_of(course, path, *flags):
+    return json.loads(course("analyze", path, *flags, "--json").out)
+
+
+def write(path, X, y):
+    np.savetxt(path, np.c_[X, y], delimiter=",")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("N", "d", "Q"),
+    [(10**6, 2, 10), (21, 2, 5), (20, 2, 4), (10**6, 5, 6), (50, 40, 2), (50, 41, 1)],
+)
+def test_the_default_degree_is_what_the_rows_allow(N, d, Q):
+    assert default_degree(N, d) == Q
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_the_held_out_quarter_has_the_files_share_of_each_class(course, tmp_path, first):
+    y = np.arange(80) % 5 == first
+    facts = facts_of(course, write(tmp_path / "a.csv", datasets.xor(80, rng=0)[0], y))
+    assert facts["baseline"] == facts["test_baseline"] == 0.2
+
+
+def test_the_test_baseline_is_the_training_majority_on_the_test_rows(course, tmp_path):
+    X = datasets.xor(40, rng=0)[0]
+    train = write(tmp_path / "a.csv", X, np.arange(40) < 10)
+    facts = facts_of(course, train, "--test", write(tmp_path / "b.csv", X, np.arange(40) < 36))
+    assert (facts["baseline"], facts["test_baseline"]) == (0.25, 0.9)
+
+
+def test_a_small_class_gets_fewer_folds_and_a_tiny_one_is_refused(course, tmp_path):
+    X = datasets.xor(40, rng=0)[0]
+    assert facts_of(course, write(tmp_path / "a.csv", X, np.arange(40) < 4))["folds"] == 3
+    assert "one has 2" in course("analyze", write(tmp_path / "a.csv", X, np.arange(40) < 2)).err
+
+
+def test_the_algorithm_that_is_asked_for_is_the_one_that_runs(course, tmp_path):
+    X, y = save(path := tmp_path / "a.csv", 200, 0)
+    flags = ["--positive", "in", "--max-degree", "2", "--test", path, "--algorithm", "logistic"]
+    w = facts_of(course, path, *flags)["curve"]["w"]
+    assert w == pytest.approx(logistic(phi(X, 2), y).w, rel=1e-5)
+
+
+def test_the_equation_has_the_digits_to_draw_a_curve_far_from_the_origin(course, tmp_path):
+    X, y = datasets.circle(300, rng=0)
+    path = write(tmp_path / "a.csv", X := X + [2000, 300], y)
+    curve = facts_of(course, path, "--max-degree", "2")["curve"]
+    printed = re.findall(r"(?:− ?)?[0-9][0-9.]*(?:e[+−][0-9]+)?", curve["equation"])[:6]
+    w = [float(text.replace("−", "-").replace(" ", "")) for text in printed]
+    assert phi(X, 2) @ w == pytest.approx(phi(X, 2) @ curve["w"], abs=0.01)
+
+
+def test_the_report_says_what_the_json_does(course):
+    arguments = [datasets.path("penguins"), "--label", "species", "--positive", "Chinstrap"]
+    arguments += ["--features", "bill_length_mm,body_mass_g", "--max-degree", "2"]
+    facts, report = facts_of(course, *arguments), course("analyze", *arguments).out
+    assert f"Test error: {facts['test_error']:.3f} on 86 rows" in report
+    assert f"Recommended: Q = {facts['recommended']}," in report
+    assert "x₁ is bill_length_mm, x₂ is body_mass_g" in report
+    [note] = facts["notes"]
+    assert "Dropped 2 row(s)" in note and report.count(note) == 1
+
+
+def test_the_picture_draws_the_sweeps_own_errors():
+    X, y = datasets.moons(60, noise=0.1, rng=0)
+    result = sweep(X, y, 4)
+    chart, _plane = figure(X, y, result, {"features": ["a", "b"], "baseline": 0.4}).axes
+    drawn = {line.get_label(): list(line.get_ydata()) for line in chart.lines}
+    assert drawn["E_in"] == list(result.e_in) and drawn["E_val"] == list(result.e_val)
+    assert drawn["baseline"] == [0.4, 0.4]

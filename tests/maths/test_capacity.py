@@ -87,3 +87,25 @@ for seed in range(6):
 def test_vc_bound(N, d):
     exact = mpmath.sqrt(8 * mpmath.log(4 * (mpmath.mpf(2 * N) ** d + 1) / 0.05) / N)
     assert vc_bound(N, d) == pytest.approx(float(exact))
+
+
+def test_a_smaller_delta_widens_the_bound_by_its_logarithm():
+    assert vc_bound(80, 3, 0.001) ** 2 - vc_bound(80, 3, 0.1) ** 2 == pytest.approx(
+        np.log(100) / 10
+    )
+
+
+@pytest.mark.parametrize("Z", [[[1, 0], [0, 1], [0, 0]], [[0, 0], [1, 0]]])
+def test_a_row_of_zeros_is_on_neither_side(Z):
+    assert count_dichotomies(Z) == 0
+
+
+def test_min_error_keeps_a_start_that_it_has_no_time_to_beat(monkeypatch):
+    X, y = datasets.circle(100, noise=0.3, rng=1)
+    Z = phi(X, 1)
+    best = min_error(Z, y, time_limit=1e6).w
+    monkeypatch.setattr(capacity, "monotonic", count().__next__)
+    hurried, started = (min_error(Z, y, time_limit=0, w0=w0).w for w0 in (None, best))
+    assert (
+        zero_one_error(Z, y, started) == zero_one_error(Z, y, best) < zero_one_error(Z, y, hurried)
+    )

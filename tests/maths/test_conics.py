@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import classify_conic, phi
-from course_utils.maths.conics import formula
+from course_utils.maths.conics import Conic, formula
 
 
 def inertia(M):
@@ -106,3 +106,28 @@ def test_formulas():
 def test_bad_weights_are_named(w, cause):
     with pytest.raises(ValueError, match=cause):
         classify_conic(w)
+
+
+@pytest.mark.parametrize(
+    ("w", "expected"),
+    [
+        ((0, 1, -1, 0, 0, 0), Conic("line", "one side", angle=45)),  # x₂ = x₁
+        ((-1, 0, 1, 2, 0, 0), Conic("parabola", "outside", angle=90)),  # x₂ = 1 − 2x₁²
+        ((0, 1, 0, 0, 0, -1), Conic("parabola", "inside", angle=0)),  # x₁ = x₂²
+        ((1, 0, 0, -1, 2, -1), Conic("parallel lines", "between", angle=45)),  # 1 − (x₁ − x₂)²
+        ((-1, 0, 0, 1, 0, 0), Conic("parallel lines", "outside", angle=90)),
+        ((0, 0, 0, -1, -2, -1), Conic("double line", "nowhere", angle=135)),
+        ((5, -2, -4, 1, 0, 1), Conic("point", "everywhere", (1, 2))),
+        ((2, -2, -1, 0, 1, 0), Conic("crossing lines", "opposite sectors", (1, 2))),
+        ((1, 0, 0), Conic("empty", "everywhere")),
+        ((-1, 0, 0), Conic("empty", "nowhere")),
+        ((-1, -1, 0), Conic("empty", "nowhere")),
+        ((0, 0, 0), Conic("plane", "nowhere")),
+    ],
+)
+def test_a_conic_without_axes_has_its_side_place_and_direction(w, expected):
+    assert classify_conic(w) == expected
+
+
+def test_an_exponent_is_kept_apart_from_its_term():
+    assert formula([1, 0, 2e-5, 0, -1, 0]) == "1 + 2e−05 x₂ − x₁x₂"

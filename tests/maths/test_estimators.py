@@ -4,12 +4,15 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from course_utils import PolynomialClassifier, PolynomialRegressor, datasets, logistic, phi
+from course_utils.maths.basis import Legendre
 from course_utils.maths.polynomial import ALGORITHMS
 from course_utils.maths.transforms import monomials
 
@@ -130,3 +133,46 @@ def test_weights_warn_where_floats_cannot_hold_them(Q):
 def test_bad_settings_are_named(options, cause):
     with pytest.raises(ValueError, match=cause):
         PolynomialClassifier(**options).fit(X, y)
+
+
+def test_probabilities_are_those_of_unpenalised_logistic_regression():
+    oracle = LogisticRegression(C=np.inf, tol=1e-10, solver="newton-cholesky")
+    expected = oracle.fit(phi(X, 2)[:, 1:], y).predict_proba(phi(FRESH, 2)[:, 1:])
+    model = PolynomialClassifier(2, "logistic").fit(X, y)
+    assert model.predict_proba(FRESH) == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_penalty_is_on_legendre_weights_and_spares_the_constant():
+    x = np.linspace(-1, 1, 40)
+    P, labels = np.polynomial.legendre.legvander(x, 3)[:, 1:], np.where(x > 0.6, 1, -1)
+    ridge = Ridge(alpha=5).fit(P, labels).predict(P)
+    assert PolynomialRegressor(3, penalty=5).fit(np.c_[x], labels).predict(
+        np.c_[x]
+    ) == pytest.approx(ridge)
+    oracle = LogisticRegression(C=1 / (2 * 5), tol=1e-10, solver="newton-cholesky").fit(P, labels)
+    model = PolynomialClassifier(3, "logistic", penalty=5).fit(np.c_[x], labels)
+    assert model.decision_function(np.c_[x]) == pytest.approx(oracle.decision_function(P))
+
+
+def test_pla_warns_when_it_gives_up():
+    with pytest.warns(ConvergenceWarning, match="after 20 updates"):
+        assert not PolynomialClassifier(1, "pla", max_updates=20).fit(X, y).converged_
+
+
+def test_a_seed_fixes_the_order_of_the_updates():
+    models = (PolynomialClassifier(2, "pla", max_updates=20, rng=seed) for seed in (1, 1, 2))
+    a, b, c = (model.fit(X, y).weights_ for model in models)
+    assert np.array_equal(a, b) and not np.array_equal(a, c)
+
+
+@pytest.mark.parametrize("N", [6, 10, 14, 30])
+def test_a_tie_goes_to_the_first_class_whatever_the_rounding(N):
+    model = PolynomialClassifier(0).fit(X[:N], np.repeat(["a", "b"], N // 2))
+    assert not model.decision_function(FRESH).any() and set(model.predict(FRESH)) == {"a"}
+
+
+def test_weights_for_phi_give_the_same_polynomial_beside_a_constant_feature():
+    padded = np.c_[X, np.full(len(X), 3.0)]
+    basis = Legendre(padded, 4)
+    w = np.random.default_rng(0).normal(size=basis.sizes[-1])
+    assert phi(padded, 4) @ basis.to_phi(w) == pytest.approx(basis(padded) @ w)

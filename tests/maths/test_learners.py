@@ -98,3 +98,33 @@ def test_a_score_of_zero_predicts_minus_one():
 def test_bad_input_is_named(learner, Z, y, cause):
     with pytest.raises(ValueError, match=cause):
         learner(Z, y)
+
+
+def test_one_fixed_step_follows_the_mean_gradient():
+    Z, y = draw(0)
+    fit = cu.logistic_fixed_step(Z, y, step=0.3, steps=1)
+    assert fit.w == pytest.approx(0.3 * (y @ Z) / (2 * len(y)))  # the sigmoid of 0 is a half
+    assert not fit.converged
+
+
+def test_a_learner_that_stops_short_does_not_claim_to_have_converged():
+    Z, y = draw(0, Q=1)
+    assert not pocket(Z, y).converged and not logistic(Z, y, max_updates=1).converged
+    assert pocket(*draw(0, noise=0)).converged and logistic(Z, y).converged
+
+
+def test_pocket_never_hands_back_the_callers_array():
+    w0 = np.ones(6)
+    assert not np.shares_memory(pocket(*draw(0), w0=w0, max_updates=0).w, w0)
+
+
+@pytest.mark.parametrize("w", [np.ones(5), np.ones((6, 1))])
+def test_weights_of_the_wrong_shape_are_named(w):
+    with pytest.raises(ValueError, match=r"w must have shape \(6,\)"):
+        zero_one_error(*draw(0), w)
+
+
+def test_pla_moves_on_from_a_row_that_one_update_does_not_mend():
+    Z, y = np.array([[10.0, 0], [1, 1], [0, 1]]), np.array([1, -1, 1])
+    with pytest.warns(RuntimeWarning):
+        assert pla(Z, y, max_updates=3).w.tolist() == [9, 0]  # rows 0, 1, 2; not 0, 1, 1

@@ -5,10 +5,12 @@ import tracemalloc
 import nbformat
 import numpy as np
 import pytest
+from scipy.stats import sem
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 
 from course_utils import PolynomialClassifier, datasets, sweep
-from course_utils.maths.polynomial import ALGORITHMS
+from course_utils.maths.polynomial import ALGORITHMS, Learner
 
 X, y = datasets.circle(90, noise=0.1, rng=3)
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -115,3 +117,46 @@ def test_the_progress_bar_shows_and_does_not_disturb_nbval(tmp_path, monkeypatch
     assert b"fits" in subprocess.run([sys.executable, "-c", SLOW], capture_output=True).stderr
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "slow.ipynb"]
     assert subprocess.run(nbval, cwd=tmp_path).returncode == 0
+
+
+def test_the_standard_error_is_that_of_the_folds_mean():
+    result = sweep(X, y, 3, cv=FOLDS)
+    errors = [1 - cross_val_score(PolynomialClassifier(Q), X, y, cv=FOLDS) for Q in range(4)]
+    assert result.se == pytest.approx(sem(errors, axis=1))
+
+
+def test_a_simpler_degree_wins_when_it_is_within_one_standard_error():
+    results = [sweep(*datasets.moons(60, noise=0.1, rng=seed), 5) for seed in range(10)]
+    assert any(result.recommended < result.e_val.argmin() for result in results)
+    for result in results:
+        best = result.e_val.argmin()
+        limit = result.e_val[best] + result.se[best] + 1e-12
+        assert result.e_val[result.recommended] <= limit
+        assert (result.e_val[: result.recommended] > limit).all()
+
+
+def test_a_seed_fixes_the_folds():
+    a, b, c = (sweep(X, y, 5, rng=seed).e_val for seed in (1, 1, 2))
+    assert np.array_equal(a, b) and not np.array_equal(a, c)
+
+
+def test_the_ladder_stops_on_a_target_that_is_met_exactly():
+    e_in = sweep(X, y, 2).e_in[2]
+    assert len(sweep(X, y, 10, target=e_in).e_in) == 3
+
+
+def test_the_terms_follow_the_number_of_features():
+    assert sweep(np.c_[X, X[:, 0] ** 5], y, 2).terms.tolist() == [1, 4, 10]
+
+
+def test_a_penalised_loss_counts_the_penalty():
+    x = np.linspace(-1, 1, len(y))
+    ridge = Ridge(alpha=9).fit(np.c_[x], labels := np.sign(x))
+    loss = np.sum((ridge.predict(np.c_[x]) - labels) ** 2) + 9 * ridge.coef_[0] ** 2
+    assert sweep(np.c_[x], labels, 1, penalty=9).loss[1] == pytest.approx(loss / len(y))
+
+
+def test_pocket_sets_out_from_the_scores_it_is_given_if_they_are_better():
+    X, y = datasets.circle(200, rng=0)
+    perfect, learner = 0.6 - (X**2).sum(axis=1), Learner("pocket", max_updates=0)
+    assert learner.fit(X, y, 2, perfect).converged and not learner.fit(X, y, 2).converged

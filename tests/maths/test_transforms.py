@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import PolynomialFeatures
 
 from course_utils import n_terms, phi, term_names
+from course_utils.maths import limits
 
 
 @given(st.integers(1, 6), st.integers(1, 5), st.integers(0, 6), st.integers(0, 99))
@@ -41,7 +42,9 @@ def test_integers_do_not_wrap_round():
         ([[1]], -1, "negative"),
         ([[1]], 2.5, "whole"),
         ([[1]], "2", "whole"),
+        ([[1]], True, "whole"),
         ([[4000]], 100, "overflows"),
+        ([[-4000]], 100, "overflows"),
     ],
 )
 def test_bad_input_is_named(X, Q, cause):
@@ -64,3 +67,16 @@ def test_the_caller_sets_the_limit():
     assert phi(np.ones((10, 2)), 2, max_bytes=480).shape == (10, 6)
     with pytest.raises(ValueError, match="limit of 479 bytes"):
         phi(np.ones((10, 2)), 2, max_bytes=479)
+
+
+@pytest.mark.parametrize(
+    ("n", "text"),
+    [(999, "999 bytes"), (999_499, "999 kB"), (999_500, "1 MB"), (10**400, "1.00e+400 bytes")],
+    ids=lambda value: str(value)[:12],
+)
+def test_sizes_read_well(n, text):
+    assert limits.size(n) == text
+
+
+def test_a_count_too_long_to_read_is_rounded():
+    assert limits.count(1234) == "1,234" and limits.count(1234 * 10**400) == "1.23e+403"

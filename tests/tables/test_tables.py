@@ -1,3 +1,6 @@
+import re
+from zipfile import ZipFile
+
 import numpy as np
 import openpyxl
 import pytest
@@ -5,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import datasets, load_table
+from course_utils.tables import load_like
 
 X = [[1.5, 4000], [-2.25, 3250.5], [0.125, 512], [3, 1200], [7.5, 80], [2, 9]]
 Y = [1, -1, 1, -1, -1, 1]
@@ -37,6 +41,8 @@ def load(tmp_path):
 FORMS = {
     "clean": text(),
     "tabs": text("\t"),
+    "bars": text("|"),
+    "full-width commas": text("，"),
     "spaces": text("   "),
     "comma and space": text(", "),
     "tabs and spaces": text(" ", header=None).replace(" -1\n", "\t-1\n").replace(" 1\n", "\t1\n"),
@@ -163,3 +169,78 @@ def test_a_word_for_yes_is_positive_even_if_it_is_not_the_later_word(load, yes):
 )
 def test_a_per_cent_sign_divides_by_100(load, cell, value):
     assert load(f"share,kind\n{cell},a\n50%,b\n").X[:, 0].tolist() == [value, 0.5]
+
+
+@pytest.mark.parametrize("labels", [("9", "10"), ("-2", "-1"), ("cat", "dog")])
+def test_the_larger_number_or_the_later_word_is_positive(load, labels):
+    assert load(text(labels=labels)).y.tolist() == Y
+
+
+@pytest.mark.parametrize("gap", ["NA", "N/A", "NaN", "#N/A", "?", "-"])
+def test_a_gap_is_no_class(load, gap):
+    table = load(text() + f"1,1,{gap}\n")
+    assert table.y.tolist() == Y and "line 8" in table.notes[0]
+
+
+def test_a_column_of_mostly_gaps_costs_no_rows(load):
+    table = load("a,rare,kind\n5,1.5,0\n3,,1\n8,,0\n6,2.5,1\n7,,1\n")
+    assert table.X[:, 0].tolist() == [5, 3, 8, 6, 7] and "rare (mostly gaps)" in table.notes[0]
+
+
+def test_a_first_column_that_counts_the_rows_is_an_index_by_any_name(load):
+    assert load(numbered("flower,")).feature_names == ["size", "mass"]
+
+
+def test_a_column_that_repeats_a_value_is_no_index(load):
+    assert load("rows,a,kind\n4,1.5,0\n4,2.5,1\n6,3.5,1\n").feature_names == ["rows", "a"]
+
+
+def test_a_name_in_its_own_case_beats_one_in_another(load):
+    assert load(text(header=("t", "T", "kind")), features=["T"]).X[0, 0] == 4000
+
+
+def test_another_column_can_settle_the_decimal_mark(load):
+    assert load("a;b;kind\n1,234;0,5;1\n2,500;1,5;0\n").X[0].tolist() == [1.234, 0.5]
+    assert load("a;b;kind\n1,234;0.5;1\n2,500;1.5;0\n").X[0].tolist() == [1234, 0.5]
+
+
+def test_the_summary_counts_the_positive_rows(load):
+    table = load(text(labels=("no", "yes")) + "1,1,yes\n")
+    assert repr(table) == "7 rows, 4 with kind = yes (+1). Features: size, mass."
+
+
+def test_a_test_file_is_read_as_its_training_file_was(load, tmp_path):
+    train, path = load(text(labels=("no", "yes")), features=["mass"]), tmp_path / "test.csv"
+    for content in ("kind,mass\nno,20\nno,40\n", "1,20,no\n3,40,no\n"):  # by name, by position
+        path.write_text(content)
+        test = load_like(train, path)
+        assert test.X.tolist() == [[20], [40]] and test.y.tolist() == [-1, -1]
+    path.write_text("kind,mass\nno,20\nmaybe,40\n")
+    with pytest.raises(ValueError, match="training file lacks: maybe"):
+        load_like(train, path)
+
+
+def workbook(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_formula_gives_its_stored_value(tmp_path):
+    rows = [["a", "kind"], [5, 0], ["=A2*2", 1], [7, 1]]
+    path = tmp_path / "computed.xlsx"
+    # openpyxl stores no value, so put in the one that Excel would.
+    with ZipFile(workbook(tmp_path / "t.xlsx", rows)) as source, ZipFile(path, "w") as computed:
+        for name in source.namelist():
+            computed.writestr(
+                name, re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>10</v>", source.read(name))
+            )
+    assert load_table(path).X[:, 0].tolist() == [5, 10, 7]
+
+
+def test_a_workbook_is_limited_by_what_it_unpacks_to(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", [["a" * 30_000, "b" * 30_000], [5, 0], [7, 1]])
+    with pytest.raises(ValueError, match="unpacks to"):
+        load_table(path, max_bytes=path.stat().st_size)

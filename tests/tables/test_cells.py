@@ -1,0 +1,58 @@
+"""Single cells: bytes as text, and text as numbers."""
+
+from math import isnan
+
+import pytest
+
+from course_utils.tables import numbers
+from course_utils.tables.columns import some
+from course_utils.tables.rows import as_text
+
+SIMPLIFIED = "姓名,身高,体重,类别\n张三,170,65,男\n李四,160,50,女\n"
+TRADITIONAL = "姓名,身高,體重,類別\n陳大文,170,65,學生\n林美麗,160,50,老師\n"
+WESTERN = "Größe,Gewicht,Qualität\n170,65,schön\n160,50,mäßig\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((SIMPLIFIED, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "gbk")),
+        (TRADITIONAL, "big5"),
+        (WESTERN, "cp1252"),
+        ("", "utf-8"),
+    ],
+)
+def test_bytes_become_the_text_they_were(text, encoding):
+    assert as_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", b"a,b\n1,2\0\n3,4\n"])
+def test_bytes_that_are_no_text_are_refused(data):
+    with pytest.raises(ValueError, match="not text"):
+        as_text(data)
+
+
+@pytest.mark.parametrize(
+    ("cell", "mark", "value"),
+    [
+        ("$1,200.50", ".", 1200.5),
+        ("1.200,50 €", ",", 1200.5),
+        ("£3", ".", 3),
+        ("¥3", ".", 3),
+        ("1'200", ".", 1200),
+        ("1 200", ",", 1200),
+        ("12,5%", ",", 0.125),
+        ("-.5e-2", ".", -0.005),
+    ],
+)
+def test_numbers_as_people_type_them(cell, mark, value):
+    assert numbers.value(cell, mark) == value
+
+
+@pytest.mark.parametrize("cell", ["1e999", "inf", "1_000", "12,34", "1.2.3", "5 kg", ""])
+def test_what_is_no_finite_number_is_a_gap(cell):
+    assert isnan(numbers.value(cell, "."))
+
+
+def test_a_list_that_is_cut_short_says_so():
+    assert some([1, 2], 2) == "1, 2" and some([1, 2, 3], 2) == "1, 2, …"
