@@ -62,10 +62,11 @@ def pins() -> str:
     return sha256((ROOT / LOCK).read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 
-def has_pip() -> bool:
-    """False once the Python that made .venv has been removed or upgraded."""
+def works() -> bool:
+    """False once the course, or the Python that made .venv, has been removed or replaced."""
+    code = "from importlib.metadata import version; version('nonlinear-transforms-course')"
     try:
-        return subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode == 0
+        return subprocess.run([PYTHON, "-c", code], capture_output=True).returncode == 0
     except OSError:
         return False
 
@@ -73,7 +74,7 @@ def has_pip() -> bool:
 def environment() -> Installed:
     """Make .venv, unless a sound one is there, and say what it holds."""
     found = read_stamp()
-    if found and found.pins and found.folder == str(ROOT) and has_pip():
+    if found and found.pins and found.folder == str(ROOT) and works():
         return found
     # Start afresh if it was moved, broken or half installed, but never empty somebody's own.
     ours = found is not None or not VENV.exists()
@@ -89,7 +90,7 @@ def environment() -> Installed:
 
 def pip_install(*what: str) -> None:
     command = [PYTHON, "-m", "pip", "install", "--no-compile", "-c", LOCK, *what]
-    if subprocess.call(command, cwd=ROOT):
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):  # stdout is the command's own
         sys.exit("The install failed: see pip's message above, then run this again.")
 
 
@@ -132,11 +133,11 @@ def set_up(extra: str | None = None) -> None:
     if installed == wanted:
         return
     if not installed.pins:
-        print("Installing the course into .venv. This takes a few minutes, once.", flush=True)
+        print("Installing the course into .venv. This takes a few minutes, once.", file=sys.stderr)
     elif installed.pins != wanted.pins:
-        print("Updating .venv, since the course's requirements have changed.", flush=True)
+        print("Updating .venv, since the course's requirements have changed.", file=sys.stderr)
     else:
-        print(f"Adding the {extra} extra to .venv. This happens once.", flush=True)
+        print(f"Adding the {extra} extra to .venv. This happens once.", file=sys.stderr)
     install(wanted.extras)
     write_stamp(wanted)
 

@@ -85,8 +85,9 @@ def clone(tmp_path, monkeypatch):
     return Clone(tmp_path / "我的 course #1")
 
 
-def test_a_learner_gets_no_extra_and_installs_once(clone):
+def test_a_learner_gets_no_extra_and_installs_once(clone, capsys):
     assert clone() == LEARNER
+    assert capsys.readouterr().out == ""  # or `analyze --json > file` would be spoilt
     assert clone.ran == ["course_utils", "lab"] and clone.status == 7
     assert clone("analyze", "my file.csv") == []
     assert clone.ran == ["course_utils", "analyze", "my file.csv"]
