@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from course_utils.plots.style import BLUE, INK, ORANGE, label
+from course_utils.settings import tr
 
 Score = Callable[[np.ndarray], np.ndarray]
 GRID = 160
@@ -19,7 +20,12 @@ def points(
     """The rows of X (N × 2): a blue ○ where y is +1, an orange × where it is −1."""
     X, y = np.asarray(X), np.asarray(y)
     if X.shape != (len(y), 2):
-        raise ValueError(f"a plane needs X of shape ({len(y)}, 2) for these labels, not {X.shape}")
+        raise ValueError(
+            tr(
+                f"a plane needs X of shape ({len(y)}, 2) for these labels, not {X.shape}",
+                f"要在平面上画出这些标签，X 的形状应为 ({len(y)}, 2)，而不是 {X.shape}",
+            )
+        )
     size = 24 if len(y) <= 200 else 12
     drawn: list[Artist] = [
         ax.scatter(
@@ -30,7 +36,7 @@ def points(
     if np.abs(X).max() <= 1 and X.min() < 0:  # the generators' square, so circles look round
         ax.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
     ax.set(xlabel=label(names[0], "x₁"), ylabel=label(names[1], "x₂"), box_aspect=1)
-    ax.set_title(title, fontsize=10)
+    ax.set_title(title, fontsize=11)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     return drawn

@@ -3,10 +3,26 @@
 import ast
 
 import pytest
-from lab import PIXELS, command, explorers, python, serve, settle, slide, slider
+from lab import (
+    IS_DARK,
+    PIXELS,
+    command,
+    explorers,
+    python,
+    run_cell,
+    serve,
+    settle,
+    slide,
+    slider,
+    upload,
+)
 from playwright.sync_api import expect
 
-IMPORTS = """from course_utils import configure, datasets, explore, load_table
+from course_utils import datasets
+
+pytestmark = pytest.mark.slow
+IMPORTS = """import ipywidgets, matplotlib.pyplot as plt
+from course_utils import configure, datasets, explore, load_table
 T = load_table(datasets.path("iris"), positive="versicolor")"""
 CALLS = "line() perceptron() lift() paraboloid() weights() weights(6) match() cost() shatter()"
 CALLS = [*CALLS.split(), "degree(N=30)", "variance()", "table(T)"]
@@ -71,10 +87,10 @@ def test_both_ends_of_every_control(page, call):
 
 
 COLOURS = """(box, at) => {
-  const c = box.querySelector('canvas'), size = c.clientWidth - 66, k = c.width / c.clientWidth;
+  const c = box.querySelector('canvas'), size = c.clientWidth - 74, k = c.width / c.clientWidth;
   return at.map(([x, y]) => {
-    const [r, , b] = c.getContext('2d').getImageData(k * (54 + size * (x + 1.05) / 2.1),
-                                                    k * (26 + size * (1.05 - y) / 2.1), 1, 1).data;
+    const [r, , b] = c.getContext('2d').getImageData(k * (62 + size * (x + 1.05) / 2.1),
+                                                    k * (28 + size * (1.05 - y) / 2.1), 1, 1).data;
     return b > r ? 'o' : 'x' }).join('') }"""
 CENTRE_AND_CORNER = [[0.02, 0.1], [1.02, 1.02]]
 
@@ -106,11 +122,55 @@ def test_the_degree_picture_and_readout(page):
     assert box.evaluate(COLOURS, CENTRE_AND_CORNER) == "ox"
 
 
-def test_a_refit_shows_that_it_is_busy(page):
-    box, name = find(page, "variance()")
-    slider(box, "N").locator(".noUi-handle").press("ArrowRight")
-    expect(box.locator(".nt-explorer[aria-busy=true]")).to_contain_text("Computing")
-    agrees(box, name)
+def test_a_drag_is_refitted_once_at_its_end(page):
+    box, name = find(page, "degree(N=30)")
+    slide(box, slider(box, "N"), 0)
+    before = int(python(page, f"{name}._serial"))
+    slide(box, slider(box, "N"), 1)
+    expect(box).to_contain_text("for 200 points")
+    assert int(python(page, f"{name}._serial")) == before + 1
+
+
+def test_a_file_too_large_for_one_message_is_uploaded(page):
+    box, name = find(page, "table(T)")
+    rows = [
+        f"{n % 97},{n % 89},{'note ' * 200},{'yes' if n % 97 > 40 else 'no'}" for n in range(11_000)
+    ]
+    content = "\n".join(["身高,weight,remark,passed", *rows]).encode()
+    assert len(content) > 10 * 2**20  # the server's limit
+    upload(box, "成绩.csv", content)
+    expect(box).to_contain_text("Read 11,000 rows from 成绩.csv")
+    assert python(page, f"{name}.table.feature_names") == "['身高', 'weight']"
+    box.get_by_label("○ is").select_option("no")
+    expect(box).to_contain_text("○: passed = no")
+    for content, said in [(b"", "it is empty"), (b"\x89PNG\0\0\1", "not a text table")]:
+        upload(box, "<b>.csv", content)
+        expect(box.get_by_role("alert")).to_contain_text(said)
+        expect(box.get_by_role("alert")).to_contain_text("<b>.csv could not be used")
+        agrees(box, name)
+    upload(box, "iris.csv", datasets.path("iris").read_bytes())
+    expect(box).to_contain_text("Read 150 rows")
+    expect(box.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_file_over_the_limit_never_leaves_the_browser(page):
+    box, name = find(page, "table(T)")
+    before = python(page, f"{name}._serial")
+    box.locator("input[type=file]").evaluate("""input => {
+      const chosen = new DataTransfer();
+      chosen.items.add(new File([new Uint8Array(50_000_001)], 'big.csv'));
+      input.files = chosen.files;
+      input.dispatchEvent(new Event('change')) }""")
+    expect(box.get_by_role("alert")).to_contain_text("over 50 MB")
+    assert python(page, f"{name}._serial") == before
+
+
+def test_colabs_text_colour_decides_the_theme(page):
+    canvas = find(page, "lift()")[0].locator("canvas")
+    canvas.scroll_into_view_if_needed()
+    canvas.evaluate("""c => c.closest('.widget-vbox').style.cssText +=
+      '--jp-content-font-color0: black; --colab-primary-text-color: #d5d5d5'""")
+    page.wait_for_function(IS_DARK, arg=canvas.element_handle())
 
 
 def test_clicks_keys_drags_and_play(page):
@@ -123,7 +183,9 @@ def test_clicks_keys_drags_and_play(page):
     box, name = find(page, "shatter()")
     python(page, f"[setattr({name}.N, 'value', 4), setattr({name}.labelling, 'value', 0)]")
     agrees(box, name)
-    box.locator("canvas").click(position={"x": 209, "y": 188})  # the fourth point
+    side = box.locator("canvas").bounding_box()["width"] - 74
+    fourth = {"x": 62 + side * (1.05 + 0.1) / 2.1, "y": 28 + side * (1.05 + 0.15) / 2.1}
+    box.locator("canvas").click(position=fourth)
     expect(box).to_contain_text("Impossible")
     assert python(page, f"{name}.labelling.value") == "8"
     box, name = find(page, "paraboloid()")
@@ -134,13 +196,16 @@ def test_clicks_keys_drags_and_play(page):
     settle(box)
     assert box.evaluate(PIXELS) != before
     box, name = find(page, "perceptron()")
+    python(page, f"[setattr({name}.data, 'index', 0), setattr({name}.seed, 'value', 2)]")
+    python(page, f"setattr({name}.step, 'value', {name}.step.max - 3)")
+    agrees(box, name)
     box.locator(".widget-play button").first.click()
-    expect(box).to_contain_text("After 2 updates")
+    expect(box).to_contain_text("PLA stops")
 
 
-def test_fifty_runs_leave_nothing_behind(lab):
+def test_repeated_runs_leave_nothing_behind(lab):
     count = "len(ipywidgets.widgets.widget._instances), len(plt.get_fignums())"
-    cells = ["import ipywidgets, matplotlib.pyplot as plt\n" + IMPORTS, "e = explore.line()\ne"]
+    cells = [IMPORTS, "e = explore.line()\ne"]
     listeners = """async id => {
       const panel = jupyterapp.shell.currentWidget;
       const manager = panel.content.rendermime.createRenderer(
@@ -151,13 +216,13 @@ def test_fifty_runs_leave_nothing_behind(lab):
         slider_id = ast.literal_eval(python(page, "e.w0.model_id"))
         before = python(page, count), page.evaluate(listeners, slider_id)
         for cell in (2, 1):  # show the same explorer again, then make a new one
-            page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {cell}")
-            for _ in range(50):
-                command(page, "notebook:run-cell")
+            for _ in range(5):
+                run_cell(page, cell)
             expect(explorers(page)).to_have_count(cell)
             if cell == 2:
                 assert page.evaluate(listeners, slider_id) == before[1]
         assert python(page, count) == before[0]
+        expect(page.locator(".nt-still:visible")).to_have_count(1)  # of the one that was closed
 
 
 def test_dark_narrow_dense_and_hostile_names(lab):
@@ -174,11 +239,13 @@ def test_dark_narrow_dense_and_hostile_names(lab):
         assert canvas.evaluate("c => c.width == 2 * c.clientWidth && c.clientWidth > 240")
         assert box.evaluate("b => b.scrollWidth <= b.clientWidth")
         command(page, "apputils:change-theme", {"theme": "JupyterLab Dark"})
-        dark = "c => c.getContext('2d').getImageData(1, 1, 1, 1).data[0] < 50"
-        page.wait_for_function(dark, arg=canvas.element_handle())
+        page.wait_for_function(IS_DARK, arg=canvas.element_handle())
         command(page, "apputils:change-theme", {"theme": "JupyterLab Light"})
         picture = page.locator("img.widget-image")
         before = picture.get_attribute("src")
         page.locator(".noUi-handle").last.press("ArrowRight")
         expect(page.locator(".widget-html-content")).to_contain_text("Q = 2")
         assert picture.get_attribute("src") != before and not page.problems
+        assert not page.locator(".nt-still:visible").count()
+        upload(page.locator(".nt-plain"), "iris.csv", datasets.path("iris").read_bytes())
+        expect(page.locator(".widget-html-content")).to_contain_text("Read 150 rows")

@@ -1,41 +1,36 @@
-"""The explorers from Python."""
+"""The explorers' controls and plumbing, from Python."""
 
 import base64
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from course_utils import PolynomialClassifier, datasets, explore, load_table, settings
-from course_utils.explore.lines import CONICS, TARGETS
-from course_utils.explore.marks import SQUARE, region
+from course_utils import explore, settings
+from course_utils.explore.compute.marks import SQUARE, frames, region
+from course_utils.explore.compute.weights import CONICS
+from course_utils.explore.controls import slider
+from course_utils.explore.explorer import Explorer
+from course_utils.explore.outputs import as_html
 
 NAMES = [name for name in explore.__all__ if name != "table"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_plain_mode_follows_every_slider(name, monkeypatch):
     monkeypatch.setattr(settings.current, "plain", True)
     monkeypatch.setattr(settings.current, "language", "zh")
     e = getattr(explore, name)()
-    slider = next(iter(e.controls.values()))
+    first = next(iter(e.controls.values()))
     pictures = set()
-    for end in (slider.min, slider.max):
-        slider.value = end
-        pictures.add(bytes(e._image.value))
-    assert len(pictures) == 2 and e.readout.splitlines()[0] in e._text.value
+    for end in (first.min, first.max):
+        first.value = end
+        pictures.add(bytes(e._view.image.value))
+    assert len(pictures) == 2 and e.readout.splitlines()[0] in e._view.text.value
     assert base64.b64decode(e._repr_mimebundle_()["image/png"]) in pictures
-
-
-@pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
-def test_degree_reports_the_estimators_errors(algorithm):
-    e = explore.degree(3, N=50, data="moons", algorithm=algorithm)
-    e.again.click()
-    X, y = datasets.moons(50, noise=0.1, rng=1)
-    model = PolynomialClassifier(3, algorithm).fit(X, y)
-    e_out = 1 - model.score(*datasets.moons(4000, noise=0.1, rng=1000))
-    assert f"E_in = {1 - model.score(X, y):.3f}" in e.readout
-    assert float(e.readout.split()[-1]) == pytest.approx(e_out, abs=6e-4)
 
 
 def test_a_region_is_where_the_score_is_positive():
@@ -57,40 +52,65 @@ def test_the_presets_cover_every_kind_and_follow_the_sliders():
     assert len(kinds) == 11 and e.preset.value == ()
 
 
-def test_every_level_can_be_matched_and_none_starts_so():
-    e = explore.match()
-    for e.level.value, target in enumerate(TARGETS, 1):
-        assert "Matched" not in e.readout
-        for sign, verdict in [(1, "Matched"), (-1, "swapped")]:
-            for i, weight in enumerate(target):
-                e.controls[f"w{i}"].value = sign * weight
-            assert verdict in e.readout
-
-
-def test_shattering_gives_covers_counts():
-    e = explore.shatter()
-    for e.N.value, e.places.value, count in [
-        (7, "scattered", 126),
-        (8, "scattered", 240),
-        (6, "circle", 62),
+def test_a_browsers_rounding_neither_skips_a_step_nor_is_corrected(monkeypatch):
+    e, sent = explore.degree(N=10), []
+    assert e.Q.get_state()["_view_name"] == "FloatSliderView"  # Colab's IntSliderView rounds down
+    for control, value, meant in [
+        (e.Q, 2.9999999999999996, 3),
+        (e.noise, 0.07000000000000002, 0.07),
     ]:
-        assert f"{count} of the" in e.readout
-    e.labelling.value = 0b010101
-    assert "Impossible" in e.readout
+        monkeypatch.setattr(control, "send_state", lambda key: sent.append(key))
+        control.set_state({"value": value})
+        assert control.value == meant and type(control.value) is type(meant)
+    assert not sent  # a correction would pull the handle back in mid-drag
+    assert e.N.continuous_update  # or arrow keys send nothing in Colab
 
 
-def test_added_points_leave_the_table_alone():
-    table = load_table(datasets.path("iris"), positive="setosa")
-    e = explore.table(table)
-    e.click(5, 3)
-    assert "151 points" in e.readout and len(table.y) == 150
-    e.clear.click()
-    assert "150 points" in e.readout
+@pytest.mark.parametrize("error", [MemoryError(), KeyboardInterrupt()])
+def test_a_refit_that_fails_still_answers_the_browser(error):
+    def compute(n):
+        if n == 1:
+            raise error
+        return frames([{"panels": [], "text": [f"n = {n}"]}])
+
+    e = Explorer("test", {"n": slider("n", 0, 0, 2)}, compute, refit=["n"])
+    with pytest.raises(type(error)):
+        e.n.value = 1
+    sent = e._view.channel.data
+    assert sent["computed_for"] == {"n": 1} and type(error).__name__ in sent["problem"]
+    e.n.value = 2
+    assert e.readout == "n = 2" and "failed" not in e._view.channel.data
 
 
+def test_a_click_that_changes_nothing_is_answered_too():
+    e = explore.shatter()
+    before = e._view.channel.data
+    e.click(1, 1)
+    assert e._view.channel.data != before and e.labelling.value == 13
+    e.click(-0.7, -0.6)
+    assert e.labelling.value == 12
+
+
+def test_the_caption_keeps_a_users_text_as_text():
+    assert as_html(["<b>$", "x"]) == "&lt;b&gt;<span>$</span><br>x"
+
+
+@pytest.mark.slow
+def test_scenes_are_plain_data_made_without_widgets_or_matplotlib():
+    code = """import json, sys
+from course_utils.explore.compute import costs, degrees, lifts, shattering, tables, updates, weights
+json.dumps([costs.by_degree(2, 100), degrees.by_degree(9, 0, "xor", "pla", 0), lifts.cuts(),
+    shattering.verdict_on(1, 3, "line", 2), updates.run("noisy", 0), weights.puzzle(1)])
+assert not {"ipywidgets", "anywidget", "matplotlib"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("language, words", [("en", "must be|needs"), ("zh", "必须|需要")])
 @pytest.mark.parametrize(
-    "call", ["weights(4)", "degree(99)", "degree(1.5)", "degree(data='x')", "table(1)"]
+    "call",
+    ["weights(4)", "degree(99)", "degree(1.5)", "degree('2')", "degree(data='x')", "table(1)"],
 )
-def test_bad_arguments_are_named(call):
-    with pytest.raises(ValueError, match="must be|needs"):
+def test_bad_arguments_are_named(call, language, words, monkeypatch):
+    monkeypatch.setattr(settings.current, "language", language)
+    with pytest.raises(ValueError, match=words):
         eval(f"explore.{call}")

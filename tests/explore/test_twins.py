@@ -1,21 +1,26 @@
 """Whatever exists in both Python and JavaScript gives the same answers."""
 
+import re
 from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from course_utils import classify_conic, explore, settings
+from course_utils.explore.compute.playback import current_scene
+from course_utils.explore.compute.weights import CONICS, TARGETS
 from course_utils.explore.explorer import Canvas
-from course_utils.explore.lines import CONICS, TARGETS
-from course_utils.explore.playback import current_scene
 from course_utils.maths.conics import formula, words
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def js(browser):
     page = browser.new_page()
-    expose = "\nObject.assign(window, {classify, describe, formula, currentScene});"
+    expose = "\nObject.assign(window, {classify, describe, formula, currentScene, axis});"
     page.add_script_tag(content=str(Canvas._esm) + expose, type="module")
     page.wait_for_function("Boolean(window.classify)")
     return page.evaluate
@@ -47,6 +52,35 @@ def test_weights_scenes(js, make):
     for w in [*CONICS, TARGETS[0], -np.array(TARGETS[0]), *rng.integers(-60, 61, (8, 6)) / 20]:
         values = {f"w{i}": float(weight) for i, weight in enumerate(w)}
         assert same(js("a => currentScene(...a)", [data, values]), current_scene(data, values))
+
+
+def test_the_verdicts_on_a_match(js):
+    e = explore.match()
+    e.level.value = 3
+    for w in [TARGETS[2], (-0.5, 0, 1, 2, 0, 0.1), (-0.5, 0, 1, 2, 0, -0.05)]:
+        for sign in (1, -1):
+            values = {f"w{i}": sign * weight for i, weight in enumerate(w)}
+            shown = js("a => currentScene(...a).text", [e._data, values])
+            assert shown == current_scene(e._data, values)["text"]
+
+
+def value_of(label, text):
+    """Undo a label such as "(x − 2000) / 10³" for the number at a tick."""
+    plain = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
+    parts = re.fullmatch(r"\(?x(?: ([-+]) ([^ )]+))?\)?(?: / 10(.+))?", label.translate(plain))
+    sign, offset, power = parts.groups()
+    shift = float(sign + offset) if sign else 0
+    return float(text.translate(plain)) * 10.0 ** int(power or 0) - shift
+
+
+@given(st.integers(-12, 15), st.floats(1, 10), st.floats(-1e7, 1e7))
+def test_ticks_are_short_and_true_in_any_units(js, power, length, offset):
+    span = length * 10.0**power
+    found = js("a => axis(a, 'x', 6)", [offset * span, (offset + 1) * span])
+    assert 2 <= len(found["ticks"]) <= 7
+    for at, text in found["ticks"]:
+        assert len(text) <= 5
+        assert value_of(found["label"], text) == pytest.approx(at, abs=1e-5 * span)
 
 
 def test_the_turned_paraboloid(js):

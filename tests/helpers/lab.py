@@ -18,6 +18,8 @@ SETTINGS = {
     "apputils-extension/notification": '{"fetchNews": "false"}',
 }
 PIXELS = "box => [...box.querySelectorAll('canvas')].map(c => c.toDataURL()).join()"
+SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+IS_DARK = "c => c.getContext('2d').getImageData(1, 1, 1, 1).data[0] < 50"
 LIVE_SLIDERS = [
     "from course_utils import explore",
     "explore.weights()",
@@ -43,7 +45,7 @@ class Lab:
         self.url, self.token = f"http://127.0.0.1:{port}", token
 
     @contextmanager
-    def open(self, name, cells=None, **options):
+    def open(self, name, cells=None, run=True, **options):
         """Open a notebook, or write one from code cells, and run it all."""
         if cells:
             nbformat.write(notebook(cells), self.folder / name)
@@ -52,20 +54,26 @@ class Lab:
         page.problems = []
         space = secrets.token_hex(4)
         page.goto(f"{self.url}/lab/workspaces/{space}/tree/{name}?token={self.token}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?"
-            ".session?.kernel?.status == 'idle'",
-            timeout=90_000,
-        )
+        wait_for_kernel(page)
         page.on("pageerror", lambda error: page.problems.append(str(error)))
         page.on("console", lambda m: m.type == "error" and page.problems.append(m.text))
         command(page, "application:toggle-left-area")
-        command(page, "notebook:run-all-cells")
+        if run:
+            command(page, "notebook:run-all-cells")
         try:
             yield page
         finally:
-            page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+            page.evaluate(f"{SESSION}.shutdown()")
             context.close()
+
+
+def wait_for_kernel(page):
+    page.wait_for_function(f"{SESSION}?.session?.kernel?.status == 'idle'", timeout=90_000)
+
+
+def run_cell(page, index):
+    page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
+    command(page, "notebook:run-cell")
 
 
 def command(page, name, arguments=None):
@@ -96,6 +104,12 @@ def slider(box, label):
     return box.locator(f".widget-slider:has(label:text-is('{label}'))")
 
 
+def upload(box, name, content):
+    with box.page.expect_file_chooser() as chooser:
+        box.get_by_text("Upload my table").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+
+
 def slide(box, control, end):
     """Drag a slider's handle past its left (0) or right (1) end."""
     control.locator(".noUi-handle").hover()
@@ -124,6 +138,7 @@ def serve(browser, home: Path, interpreter=sys.executable):
     env = os.environ | {
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "spaces"),
+        "JUPYTER_DATA_DIR": str(home / "data"),  # which notebooks are trusted
         "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
     }
     lab = Lab(browser, folder, port, token)

@@ -6,7 +6,10 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import colab_kernel
+import colab_page
 import installs
 import lab
 import nbformat
@@ -14,17 +17,13 @@ import pytest
 from installs import run
 from playwright.sync_api import expect
 
+from course_utils import datasets
+from course_utils.paths import ROOT
+
 pytestmark = pytest.mark.environments
 COLAB = """ipywidgets==7.7.1 anywidget==0.9.21 numpy==2.1.3 scipy==1.16.3 matplotlib==3.10.0
 ipykernel==6.17.1 ipython==7.34.0 pandas==2.2.3 scikit-learn==1.6.1 notebook==6.5.7 pip setuptools
 pytest nbval"""
-STAND_IN = """import os, shutil, sys, types
-colab = types.ModuleType("google.colab")
-colab.files = types.SimpleNamespace(upload=lambda: shutil.copy(os.environ["UPLOAD"], "."))
-output = types.SimpleNamespace(enable_custom_widget_manager=lambda: None)
-sys.modules.update({"google": types.ModuleType("google"), "google.colab": colab})
-sys.modules["google.colab.output"] = output
-"""
 
 
 def env_of(python, **more):
@@ -36,13 +35,17 @@ def nbval(python, *paths, **options):
     return run(python, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", *paths, **options)
 
 
+def colabs_python(mamba, root, *more):
+    run(mamba, "create", "-qy", "-p", root, "-c", "conda-forge", "python=3.13", "pip")
+    run(python := root / "bin/python", "-m", "pip", "install", "-q", *COLAB.split(), *more)
+    return python
+
+
 class TestColab:
     @pytest.fixture(params=["upload", "repository"])
     def colab(self, request, program, tmp_path):
         """Colab's versions without the course, and the notebooks for one of the two routes."""
-        mamba, root = program("micromamba"), tmp_path / "env"
-        run(mamba, "create", "-qy", "-p", root, "-c", "conda-forge", "python=3.13", "pip")
-        run(python := root / "bin/python", "-m", "pip", "install", "-q", *COLAB.split())
+        python = colabs_python(program("micromamba"), tmp_path / "env")
         source = installs.copy(tmp_path / "source")
         if request.param == "repository":
             run(
@@ -56,7 +59,7 @@ class TestColab:
             )
             installs.commit(source)
         (startup := tmp_path / "ipython/profile_default/startup").mkdir(parents=True)
-        (startup / "colab.py").write_text(STAND_IN)
+        shutil.copy(colab_kernel.__file__, startup)
         wheel = installs.wheel(source, tmp_path / "dist") if request.param == "upload" else ""
         return (
             python,
@@ -110,6 +113,75 @@ def drive_classic_notebook(python, work, env, browser):
             expect(boxes.nth(1)).to_contain_text("for 101 points")
         finally:
             server.terminate()
+
+
+class TestColabsWidgetManager:
+    """It is not on npm. Build googlecolab/colab-cdn-widget-manager, and name dist/manager.min.js."""
+
+    CALLS = "degree(N=30) perceptron() table(T) shatter() weights(6) weights() line() lift()"
+    CALLS = [*CALLS.split(), "paraboloid()", "match()", "cost()", "variance()"]
+
+    @pytest.fixture(scope="class")
+    def page(self, program, browser, tmp_path_factory):
+        if not (manager := os.environ.get("COURSE_COLAB_MANAGER")):
+            pytest.skip("set COURSE_COLAB_MANAGER to a build of Colab's widget manager")
+        root = tmp_path_factory.mktemp("colab") / "env"
+        python = colabs_python(program("micromamba"), root, "charset-normalizer", "tqdm")
+        cells = [
+            "from course_utils import datasets, explore, load_table",
+            "T = load_table(datasets.path('iris'), positive='setosa')",
+            *(f"explore.{call}" for call in self.CALLS),
+        ]
+        env = env_of(python, PYTHONPATH=ROOT)
+        with colab_page.opened(browser, python, Path(manager), cells, env=env) as page:
+            expect(lab.explorers(page)).to_have_count(len(self.CALLS))
+            yield page
+            assert not [problem for problem in page.problems if "anywidget" not in problem]
+
+    def test_every_explorer_follows_its_first_slider(self, page):
+        for box in lab.explorers(page).all():
+            lab.settle(box)
+            before = box.evaluate(lab.PIXELS)
+            lab.slide(box, box.locator(".widget-slider").first, 0)
+            lab.slide(box, box.locator(".widget-slider").first, 1)
+            assert box.evaluate(lab.PIXELS) != before
+
+    def test_arrow_keys_clicks_on_the_track_and_drags_all_refit(self, page):
+        box = lab.explorers(page).first
+        N = lab.slider(box, "N")
+        lab.slide(box, N, 0)
+        expect(box).to_contain_text("for 2 points")
+        N.locator(".noUi-handle").press("ArrowRight")
+        expect(box).to_contain_text("for 3 points")
+        N.locator(".noUi-base").click()
+        expect(N.locator(".widget-readout")).not_to_have_text("3")
+        expect(box).to_contain_text(f"for {N.locator('.widget-readout').inner_text()} points")
+
+    def test_no_step_is_skipped(self, page):
+        box = lab.explorers(page).nth(1)
+        lab.slide(box, step := lab.slider(box, "update t"), 0)
+        for t in range(1, 19):
+            step.locator(".noUi-handle").press("ArrowRight")
+            expect(box).to_contain_text(f"After {t} update")
+            expect(step.locator(".widget-readout")).to_have_text(str(t))
+        lab.slide(box, step, 0)
+        box.locator(".widget-play button").first.dispatch_event("click")
+        expect(box).to_contain_text("PLA stops")
+
+    def test_an_upload_its_menus_and_a_click(self, page):
+        box = lab.explorers(page).nth(2)
+        lab.upload(box, "penguins.csv", datasets.path("penguins").read_bytes())
+        expect(box).to_contain_text("rows from penguins.csv")
+        box.get_by_label("label", exact=True).select_option("island")
+        expect(box).to_contain_text("○: island = biscoe")
+        box.locator("canvas").first.click()
+        expect(box).to_contain_text("for 343 points")
+
+    def test_the_dark_theme(self, page):
+        canvas = lab.explorers(page).first.locator("canvas").first
+        assert not canvas.evaluate(lab.IS_DARK)
+        page.evaluate("document.documentElement.setAttribute('theme', 'dark')")
+        page.wait_for_function(lab.IS_DARK, arg=canvas.element_handle())
 
 
 class TestBinder:

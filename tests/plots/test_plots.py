@@ -1,5 +1,7 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from course_utils import datasets, plots
@@ -40,3 +42,26 @@ def test_a_band_is_the_mean_and_the_middle_of_the_draws(ax):
 def test_users_names_stay_text_and_never_show_boxes():
     assert label("$a$", "x₁") == r"\$a\$"
     assert label("身高", "x₁") == "x₁"
+
+
+def test_plus_is_a_blue_circle_on_blue_and_minus_an_orange_cross_on_orange(ax):
+    X = np.array([[0.5, 0], [-0.5, 0]])
+    plus, minus, shade, *_ = plots.classifier(ax, X, [1, -1], lambda X: X[:, 0])
+    assert to_hex(plus.get_edgecolor()[0]) == plots.BLUE.lower() and not len(plus.get_facecolor())
+    assert to_hex(minus.get_facecolor()[0]) == plots.ORANGE.lower()
+    for path, colour in zip(shade.get_paths(), shade.get_facecolor(), strict=True):
+        assert to_hex(colour) == (plots.BLUE if path.contains_point(X[0]) else plots.ORANGE).lower()
+
+
+def test_a_score_of_zero_predicts_minus(ax):
+    rings = plots.classifier(ax, [[0, 0], [1, 1]], [1, -1], lambda X: np.zeros(len(X)))[-1]
+    assert rings.get_offsets().tolist() == [[0, 0]]
+
+
+@pytest.mark.parametrize(
+    "n, size, shape", [(3, {}, (1, 3)), (4, {}, (2, 2)), (5, {}, (2, 3)), (8, {"width": 6}, (1, 8))]
+)
+def test_many_panels_wrap_unless_a_size_is_given(n, size, shape):
+    axes = plots.panels(n, **size)
+    plt.close()
+    assert axes.shape == (n,) and axes[0].get_gridspec().get_geometry() == shape

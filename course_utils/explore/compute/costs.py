@@ -5,7 +5,7 @@ from math import log10
 
 import numpy as np
 
-from course_utils.explore.compute.marks import Data, frames, mark, path
+from course_utils.explore.compute.marks import Data, frames, mark, path, plural
 from course_utils.maths import limits
 from course_utils.maths.capacity import vc_bound
 from course_utils.maths.transforms import n_terms
@@ -51,7 +51,9 @@ def by_degree(d: int, N: int) -> Data:
         ]
         count, size, gap = limits.count(n), limits.size(8 * N * n), f"{bound:.3g}"
         text = [
-            tr(f"d = {d}, Q = {Q}: {count} terms", f"d = {d}，Q = {Q}：共 {count} 项"),
+            tr(
+                f"d = {d}, Q = {Q}: {count} {plural('term', n)}", f"d = {d}，Q = {Q}：共 {count} 项"
+            ),
             tr(f"Z, with {N:,} rows, takes {size}.", f"{N:,} 行的 Z 占用 {size}。"),
             tr(f"VC bound (95%): E_out ≤ E_in + {gap}", f"VC 界（95%）：E_out ≤ E_in + {gap}"),
         ]

@@ -12,6 +12,7 @@ from course_utils.explore.compute.marks import (
     frames,
     mark,
     path,
+    plural,
     points,
     region,
     x_space,
@@ -49,7 +50,7 @@ def classified(g: Polynomial, X: np.ndarray, y: np.ndarray, panel: Data, **ring:
 
 def terms(Q: int, N: int) -> str:
     n = n_terms(2, Q)
-    return tr(f"Q = {Q}: {n} terms for {N} points", f"Q = {Q}：{n} 项，{N} 个点")
+    return tr(f"Q = {Q}: {n} {plural('term', n)} for {N} points", f"Q = {Q}：{n} 项，{N} 个点")
 
 
 def stopped(g: Polynomial, algorithm: str) -> list[str]:

@@ -30,6 +30,10 @@ def frames(scenes: Sequence[Data], by: str = "", **shared: list[Data]) -> Data:
     return {"frames": list(scenes), "by": by, "shared": shared}
 
 
+def plural(noun: str, n: int) -> str:
+    return noun if n == 1 else f"{noun}s"
+
+
 def x_space() -> Data:
     return {**SQUARE, "title": tr("X space", "X 空间")}
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from course_utils.explore.compute.marks import SQUARE, Data, frames, points, region
+from course_utils.explore.compute.marks import SQUARE, Data, frames, plural, points, region
 from course_utils.maths.capacity import count_dichotomies, separator
 from course_utils.maths.transforms import n_terms, phi
 from course_utils.settings import tr
@@ -42,7 +42,7 @@ def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:
         marks.insert(0, region(lambda P: phi(P, Q) @ w, SQUARE, fill=True))
     count, n = _possible(places, N, Q), n_terms(2, Q)
     tally = tr(
-        f"With {n} terms, {count} of the {2**N} labellings are possible.",
+        f"With {n} {plural('term', n)}, {count} of the {2**N} labellings are possible.",
         f"用 {n} 项，{2**N} 种标法中有 {count} 种可以实现。",
     )
     if count == 2**N:

@@ -13,6 +13,7 @@ from course_utils.explore.compute.marks import (
     frames,
     mark,
     path,
+    plural,
     points,
 )
 from course_utils.maths import solvers
@@ -24,13 +25,14 @@ UPDATES = 100
 
 def _state(t: int, step: solvers.Step) -> str:
     w = ", ".join(f"{weight:.2f}" for weight in step.w).replace("-", "−")
+    updates = plural("update", t)
     if step.row is None:
         return tr(
-            f"After {t} updates w = ({w}). No mistake is left: PLA stops.",
+            f"After {t} {updates} w = ({w}). No mistake is left: PLA stops.",
             f"更新 {t} 次后 w = ({w})。已经没有错误，PLA 停止。",
         )
     return tr(
-        f"After {t} updates w = ({w}). The point in the thick ring is corrected next.",
+        f"After {t} {updates} w = ({w}). The point in the thick ring is corrected next.",
         f"更新 {t} 次后 w = ({w})。下一步将纠正粗圆圈中的点。",
     )
 
