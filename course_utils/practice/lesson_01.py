@@ -66,7 +66,7 @@ def update() -> Exercise:
     )
 
 
-def _labelled_points() -> list[tuple[np.ndarray, ...]]:
+def _labelled_points() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Cases of (Z, y, w). They hold whole numbers, so that many scores are exactly 0."""
     Z, y = phi([[-1], [0], [2]], 1), np.array([1, -1, 1])
     cases = [(Z, y, np.array(w)) for w in [(1.0, 2.0), (0.0, 1.0), (2.0, -1.0)]]
@@ -149,7 +149,7 @@ def quiz() -> list[Question]:
                 "✗ 它的直线能判对所有新的点 | 符合样本的直线有很多条，新的点可能落在这一条与真实边界之间。",
             ),
             tr(
-                "✗ Every order of the points gives this line | Each order gives some perfect line, but seldom the same one.",
+                "✗ Any order of the points gives this line | Each order gives some perfect line, but seldom the same one.",
                 "✗ 点的顺序不影响这条直线 | 每种顺序都会得到一条不犯错的直线，但很少是同一条。",
             ),
         ),

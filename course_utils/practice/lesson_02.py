@@ -51,7 +51,7 @@ def _interleaved(z: np.ndarray, plus: np.ndarray) -> list[int]:
         low, *_, high = sorted(np.flatnonzero(own), key=lambda n: z[n])
         between = np.flatnonzero(~own & (z[low] <= z) & (z <= z[high]))
         if len(between):
-            return [low, between[0], high]
+            return [int(low), int(between[0]), int(high)]
     return []
 
 
@@ -156,8 +156,8 @@ def quiz() -> list[Question]:
                 "得分要满足什么条件，线性算法才能学习它？",
             ),
             tr(
-                "✗ Linear in the point x | 0.6 − x₁² − x₂² is not, and PLA fits it all the same.",
-                "✗ 关于点 x 是线性的 | 0.6 − x₁² − x₂² 就不是，PLA 照样能学。",
+                "✗ Linear in the coordinates of x | 0.6 − x₁² − x₂² is not, and PLA fits it all the same.",
+                "✗ 关于点 x 的各个坐标是线性的 | 0.6 − x₁² − x₂² 就不是，PLA 照样能学。",
             ),
             tr(
                 "✓ Linear in the weights w̃ | The learner sees only the columns of Z, and weighs them.",

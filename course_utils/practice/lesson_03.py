@@ -156,8 +156,8 @@ def quiz() -> list[Question]:
                 "✗ 椭圆，内部是 × | 那需要常数项与两个平方项都异号。",
             ),
             tr(
-                "✓ No curve, with × all over | The score is never above −1.",
-                "✓ 没有曲线，处处是 × | 得分永远不超过 −1。",
+                "✓ No boundary, with × all over | The score is never above −1.",
+                "✓ 没有边界，整个平面都是 × | 得分永远不超过 −1。",
             ),
             tr(
                 "✗ A hyperbola, with × between | That needs squares of opposite signs.",

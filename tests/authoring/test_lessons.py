@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import pytest
 from lesson_cells import LESSONS, cells, code
+from markdown_it import MarkdownIt
 
 DATA = re.compile(r"[XyZ](_\w+)?")
 CHANGES_IN_PLACE = {"append", "extend", "insert", "pop", "remove", "sort", "update", "clear"}
@@ -131,3 +132,13 @@ def test_a_list_of_tasks_for_an_explorer_is_marked_as_a_prompt(lesson, language)
     for before, cell in zip(every, every[1:], strict=False):
         if cell.cell_type == "code" and cell.source.startswith("explore."):
             assert WORDS[language][1] in before.source or not items(before.source), cell.source
+
+
+@pytest.mark.parametrize("language", WORDS)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_bold_text_is_rendered(lesson, language):
+    """Markdown leaves the stars in where Chinese punctuation meets a letter across them."""
+    for cell in cells(lesson, language):
+        if cell.cell_type == "markdown":
+            prose = re.sub(r"`.*?`", "code", cell.source)
+            assert "**" not in MarkdownIt().render(prose), cell.source

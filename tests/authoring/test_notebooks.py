@@ -45,6 +45,7 @@ def test_an_edit_to_a_source_is_caught(tmp_path, monkeypatch):
         build.check(["01"])
 
 
+@pytest.mark.slow
 def test_a_lesson_that_fails_leaves_its_notebook_alone(tmp_path, monkeypatch):
     (tmp_path / "notebooks/src").mkdir(parents=True)
     (tmp_path / "notebooks/src/07_new.md").write_text("# 7\n\n```python\n1 / 0\n```\n")
@@ -65,8 +66,10 @@ def test_both_languages_run_the_same_code(path):
 @pytest.mark.parametrize("path", LESSONS, ids=short)
 def test_a_lesson_has_explorers_with_pictures_and_no_warnings(path):
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
-    widgets = [output.data for output in outputs if build.WIDGET_VIEW in output.get("data", {})]
-    assert widgets and all("image/png" in data for data in widgets)
+    data = [output.get("data", {}) for output in outputs]
+    widgets = [i for i, shown in enumerate(data) if build.WIDGET_VIEW in shown]
+    assert widgets and all("image/png" in data[i - 2] for i in widgets)
+    assert all("text/html" in data[i - 1] for i in widgets)  # the picture's caption
     assert not [output for output in outputs if output.get("name") == "stderr"]
 
 
@@ -77,6 +80,29 @@ def test_links_between_notebooks_lead_somewhere(path):
     assert links and all((path.parent / link).exists() for link in links)
 
 
+@pytest.mark.parametrize("path", LESSONS, ids=short)
+def test_a_lesson_opens_on_its_title_with_the_set_up_folded(path):
+    title, *rest = read(path).cells
+    setup = next(cell for cell in rest if cell.cell_type == "code")
+    assert title.source.startswith("# ") and "set_up(" in setup.source
+    assert setup.metadata.jupyter.source_hidden  # JupyterLab
+    assert setup.metadata.cellView == "form" and setup.source.startswith("# @title ")  # Colab
+
+
+def printed(path):
+    for cell in read(path).cells:
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if "image/png" not in data and build.WIDGET_VIEW not in data:
+                yield output.get("text") or data.get("text/plain", "")
+
+
+@pytest.mark.parametrize("path", [path for path in LESSONS if "zh/" in short(path)], ids=short)
+def test_the_chinese_edition_prints_no_english_phrase(path):
+    assert not re.findall(r"\b[A-Za-z]{2,} [a-z]{2,}\b", "\n".join(printed(path)))
+
+
+@pytest.mark.slow
 def test_nbval_fails_on_a_changed_number(tmp_path):
     nb = read(ROOT / "notebooks/00_start_here.ipynb")
     printed = next(o for c in nb.cells for o in c.get("outputs", []) if "E_in" in o.get("text", ""))
