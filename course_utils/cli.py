@@ -12,14 +12,10 @@ from typer import Argument, Option
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Language = Annotated[str, Option(help="en or zh.")]
+Released = Annotated[Path, Argument(metavar="DIR", help="What `course release` wrote.")]
 UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
-EXTRAS = {
-    "otter": "teach",
-    "jupytext": "teach",
-    "yaml": "teach",
-    "sphinx": "site",
-    "myst_nb": "site",
-}
+_TEACH = "otter jupytext yaml jinja2 pydantic filelock nh3 latex2mathml rapidfuzz mdit_py_plugins"
+EXTRAS = dict.fromkeys(_TEACH.split(), "teach") | dict.fromkeys(["sphinx", "myst_nb"], "site")
 
 
 @app.callback()
@@ -103,18 +99,32 @@ def release(
 
 @app.command()
 def grade(
-    folder: Annotated[Path, Argument(metavar="DIR", help="What `course release` wrote.")],
-    submissions: Annotated[Path, Argument(help="A Canvas or Moodle zip, or a folder.")],
-    out: Annotated[Path, Option(help="Where the reports go. Give it again to resume.")],
+    folder: Released,
+    out: Annotated[Path, Option(help="The class's folder. Give it again to add to the class.")],
+    submissions: Annotated[
+        Path | None,
+        Argument(help="A Canvas or Moodle zip, a folder or a notebook. Optional on later runs."),
+    ] = None,
     jobs: Annotated[int | None, Option(min=1, help="At once. Default: the cores, to 8.")] = None,
     gradebook: Annotated[Path | None, Option(help="The platform's CSV, to fill in.")] = None,
     column: Annotated[str | None, Option(help="Its column for the marks, if unclear.")] = None,
-    cell_seconds: Annotated[float, Option(min=1, help="The limit for a cell or a test.")] = 20.0,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace marks in the gradebook, but never an excusal.")
+    ] = False,
+    late_penalty: Annotated[
+        str | None, Option(help="Off a late total: points, or a share such as 10%. Remembered.")
+    ] = None,
+    late_exempt: Annotated[
+        list[str] | None, Option(help="All the ids that it spares, with commas. Remembered.")
+    ] = None,
+    cell_seconds: Annotated[
+        float | None, Option(min=1, help="For a statement or a test: 20 at first. Remembered.")
+    ] = None,
     no_sandbox: Annotated[
         bool, Option("--no-sandbox", help="Run students' code with your own rights.")
     ] = False,
 ) -> None:
-    """Grade a class."""
+    """Grade a class, add the marks that people entered, and write the gradebook and feedback."""
     from course_utils.grading import grade
 
     print(
@@ -127,8 +137,19 @@ def grade(
             column=column,
             sandbox=not no_sandbox,
             seconds=cell_seconds,
+            overwrite=overwrite,
+            late_penalty=late_penalty,
+            late_exempt=late_exempt,
         )
     )
+
+
+@app.command()
+def retest(folder: Released) -> None:
+    """Mend a released homework's tests: run it to unpack them, and again once you have edited."""
+    from course_utils.releasing import retest
+
+    print(retest.retest(folder))
 
 
 @app.command()
@@ -193,6 +214,8 @@ def main() -> None:
     except ModuleNotFoundError as error:
         if not (extra := EXTRAS.get(str(error.name))):
             raise
-        _fail(f'this needs the {extra} extra: in the course folder, run pip install ".[{extra}]"')
+        _fail(
+            f'this needs the {extra} extra: in the course folder, run pip install -e ".[{extra}]"'
+        )
     except UsageError as error:
         _fail(error.format_message(), 2)

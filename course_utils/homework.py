@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from course_utils.old_paths import homes
 from course_utils.settings import tr
 
-_HELPERS = {"n_terms", "zero_one_error", "__getattr__", "<module>"}
+_HELPERS = {"n_terms", "zero_one_error", "__getattr__", "find_spec", "<module>"}
 
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
@@ -38,7 +39,7 @@ def _helps(frame: FrameType) -> bool:
 
 def own(function: Callable, *modules: str) -> Callable:
     """`function`, failing if it calls into these modules: by default, the course's and sklearn."""
-    banned = modules or ("course_utils", "sklearn")
+    banned = tuple(home for name in modules for home in homes(name)) or ("course_utils", "sklearn")
 
     def watched(*arguments: Any) -> Any:
         assert callable(function), tr("The function is not defined.", "函数还没有定义。")

@@ -25,8 +25,16 @@ MOVED: dict[str, list[str]] = {
     "selection": ["maths.selection"],
     "solvers": ["maths.solvers"],
     "transforms": ["maths.transforms"],
-    "explore.capacity": ["explore.costs", "explore.shattering"],
-    "explore.scenes": ["explore.marks", "explore.weight_scenes", "explore.playback"],
+    "explore.capacity": [
+        "explore.explorers",
+        "explore.compute.costs",
+        "explore.compute.shattering",
+    ],
+    "explore.degrees": ["explore.explorers", "explore.compute.degrees"],
+    "explore.lifts": ["explore.explorers", "explore.compute.lifts"],
+    "explore.lines": ["explore.explorers", "explore.compute.weights"],
+    "explore.scenes": [f"explore.compute.{name}" for name in ("marks", "weights", "playback")],
+    "explore.updates": ["explore.explorers", "explore.compute.updates"],
     "practice.curves": ["practice.lessons", *(f"practice.lesson_0{n}" for n in (1, 2, 3))],
     "practice.degrees": ["practice.lessons", *(f"practice.lesson_0{n}" for n in (4, 5, 6))],
     "practice.quizzes": ["practice.lessons", "practice.multiple_choice"],
@@ -36,26 +44,36 @@ MOVED: dict[str, list[str]] = {
     "teaching.build": ["authoring.build", "authoring.catalogue"],
     "teaching.grade": ["grading.grade"],
     "teaching.gradebook": ["grading.gradebook"],
-    "teaching.guard": ["grading.guard"],
-    "teaching.inside": ["grading.worker"],
-    "teaching.intake": ["grading.intake", "tables.rows"],
+    "teaching.guard": ["released.guard"],
+    "teaching.inside": ["released.otter_kernel"],
+    "teaching.intake": ["released.plain_records", "grading.intake", "tables.rows"],
     "teaching.masters": ["releasing.masters"],
     "teaching.publish": ["authoring.publish"],
     "teaching.release": ["releasing.release", "releasing.leaks"],
-    "teaching.report": ["grading.report"],
-    "teaching.run": ["grading.runner"],
-    "teaching.sandbox": ["grading.sandbox"],
+    "teaching.report": ["released.plain_records"],
+    "teaching.run": [
+        "released.plain_records",
+        "grading.running.runner",
+        "grading.running.worker",
+        "releasing.assign",
+    ],
+    "teaching.sandbox": ["grading.running.sandbox"],
     "teaching.setup_cell": ["authoring.setup_cell"],
     "teaching.site": ["authoring.site"],
     "teaching.sources": ["authoring.sources"],
     "teaching.stored": ["grading.versioned_json"],
-    "teaching.submission": ["grading.submission"],
+    "teaching.submission": ["released.plain_records"],
     "teaching.translation": ["authoring.translation"],
 }
 _HOMES = {
     f"course_utils.{old}": [f"course_utils.{home}" for home in homes]
     for old, homes in MOVED.items()
 }
+
+
+def homes(module: str) -> list[str]:
+    """Where a module's names are now, whether or not it has moved."""
+    return _HOMES.get(module) or [module]
 
 
 class _OldModule(ModuleType):

@@ -1,147 +1,174 @@
-"""`course grade`: a whole class, from the platform's download to its gradebook."""
+"""`course grade`: a whole class, from the platform's download to its gradebook and feedback."""
 
-import json
 import os
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from hashlib import sha256
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from course_utils.grading import intake, report, submission, versioned_json
-from course_utils.grading import sandbox as bubblewrap
+from course_utils.grading import autograder, inherited, roll, safe_files, students, totals, verdict
+from course_utils.grading.autograder import ReleaseFolder
 from course_utils.grading.gradebook import Gradebook
-from course_utils.grading.report import GRADED, MISSING, REVIEW, Mark
-from course_utils.grading.runner import CELL_SECONDS, Runner
-from course_utils.settings import configure
+from course_utils.grading.ledger import Store
+from course_utils.grading.records import Mark
+from course_utils.grading.reports import feedback, sheets, writing
+from course_utils.grading.reports.summary import Summary
+from course_utils.grading.results import Results
+from course_utils.grading.running.runner import CELL_SECONDS, Runner
+from course_utils.settings import configure, current
 
 
-def _checked(result: dict[str, Any], points: dict[str, float]) -> dict[str, Any]:
-    """A result comes from beside the student's code, so nothing in it is taken on trust."""
-    if "reason" in result:
-        return {"reason": str(result["reason"])[:300], "retry": bool(result.get("retry"))}
-    questions = {}
-    for name, most in points.items():
-        given = result["questions"][name]
-        passed, hidden = map(int, given["hidden"])
-        if not 0 <= (score := float(given["score"])) <= most:
-            raise ValueError(f"{name} has an impossible score")
-        messages = [str(message) for message in given["messages"]]
-        questions[name] = {
-            "score": score,
-            "points": most,
-            "hidden": [passed, hidden],
-            "messages": messages,
-        }
-    return {"questions": questions, "errors": [str(error) for error in result["errors"]]}
+@contextmanager
+def _alone_in(out: Path) -> Iterator[None]:
+    """The system frees the lock if its holder is killed."""
+    lock = FileLock(out / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print(f"Waiting for another run that is using {out}.", file=sys.stderr, flush=True)
+        lock.acquire()
+    try:
+        safe_files.sweep(out)
+        yield
+    finally:
+        lock.release()
 
 
-class _Marker:
-    def __init__(
-        self, release: dict[str, Any], runner: Runner, results: Path, tests: bytes
-    ) -> None:
-        self.release, self.runner, self.results = release, runner, results
-        self.basis = [sha256(tests).hexdigest(), runner.settings]
-
-    def _result(self, nb: submission.Notebook, mark: Mark) -> dict[str, Any]:
-        digest = sha256(json.dumps([self.basis, mark.id, nb["cells"]]).encode()).hexdigest()
-        if (path := self.results / f"{digest[:32]}.json").exists():
-            return versioned_json.read(path)
-        mark.fresh, result = True, _checked(self.runner.grade(nb), self.release["points"])
-        if not result.get("retry"):
-            versioned_json.write(path, {"student_id": mark.id, **result})
-        return result
-
-    def __call__(self, student: intake.Student) -> Mark:
-        mark = Mark(student.id, student.name, REVIEW, any(file.late for file in student.files))
-        usable = []
-        for file in sorted(student.files, key=lambda file: (file.order, file.path)):
-            try:
-                usable.append((file, submission.read(file, self.release)))
-            except ValueError as why:
-                mark.notes.append(f"{file.path}: {why}")
-        if not usable:
-            return mark
-        file, nb = usable[-1]
-        mark.late, mark.written = file.late, submission.written(nb, self.release)
-        if len(usable) > 1:
-            others = ", ".join(other.path for other, _ in usable[:-1])
-            mark.notes.append(f"repeated: graded the latest, {file.path}, and not {others}")
-        if nb["course"].get("draw") != self.release["draw"] and nb["course"]:
-            mark.notes.append("this copy is from another release, so its numbers differ")
-        try:
-            result = self._result(nb, mark)
-        except Exception as error:  # one submission never stops the batch
-            result = {"reason": f"grading failed with {error!r}"}
-        if "reason" in result:
-            mark.notes.insert(0, result["reason"])
-        else:
-            mark.status, mark.questions, mark.errors = GRADED, result["questions"], result["errors"]
-        return mark
+@contextmanager
+def _speaking(language: str) -> Iterator[None]:
+    before = current.language
+    configure(language=language)
+    try:
+        yield
+    finally:
+        configure(language=before)
 
 
-def _mark_all(marker: _Marker, students: list[intake.Student], jobs: int) -> list[Mark]:
+def _autograder(folder: ReleaseFolder) -> autograder.Files:
+    files, edited = autograder.unzipped(folder.zip.read_bytes()), folder.edited_tests()
+    if edited and edited != autograder.tests(files):
+        raise ValueError(f"the tests have been edited; run `course retest {folder.root}` first")
+    return files
+
+
+def _gradebook(store: Store, path: Path | None, column: str | None) -> Gradebook | None:
+    """The export that is given, or else the last that was."""
+    ledger = store.ledger
+    ledger.column = column or ledger.column
+    if path:
+        book = Gradebook(path, ledger.homework, ledger.column)
+        ledger.gradebook = store.keep(book.data, ".csv")
+        return book
+    if not ledger.gradebook:
+        return None
+    book = Gradebook(store.path(ledger.gradebook), ledger.homework, ledger.column)
+    book.notes.append(
+        "gradebook.csv is made from the export that you gave earlier. If marks have been entered "
+        "on the platform since, give a new export with --gradebook."
+    )
+    return book
+
+
+def _mark_all(everyone: list[verdict.Handed], results: Results, jobs: int) -> list[Mark]:
+    to_run = [
+        notebook.submission.cells
+        for handed in everyone
+        for notebook in handed.notebooks
+        if not results.stored(handed.key, notebook.submission.cells)
+    ]
+    if to_run:
+        code = (cell.source for cells in to_run for cell in cells if cell.cell_type == "code")
+        results.runner.warm_up("\n".join(code))
+        results.prove_environment()
     pool = ThreadPoolExecutor(jobs)
     try:
-        futures = [pool.submit(marker, student) for student in students]
-        for _ in tqdm(as_completed(futures), "grading", len(futures), unit="student"):
-            pass
+        marks = pool.map(lambda handed: verdict.mark(handed, results), everyone)
+        return list(tqdm(marks, "grading", len(everyone), unit="student", disable=None))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        marker.runner.stop()
-    return [future.result() for future in futures]
 
 
-def _enrol(marks: list[Mark], book: Gradebook) -> None:
+def _class(store: Store, book: Gradebook | None, results: Results, jobs: int) -> list[Mark]:
+    ledger, layout = store.ledger, book.layout if book else None
+    found = students.current(ledger.deliveries, ledger.homework, layout)
+    marks = _mark_all([verdict.read(student, store) for student in found], results, jobs)
+    given_again = {mark.id for mark in marks} | {s.team.rpartition("_")[2] for s in found}
+    marks += [deepcopy(mark) for mark in ledger.inherited if mark.id not in given_again]
+    marks.sort(key=roll.by_id)
+    return roll.enrol(marks, book) if book else marks
+
+
+def _report(store: Store, marks: list[Mark], book: Gradebook | None, overwrite: bool) -> Summary:
+    release, ledger = store.release, store.ledger
+    problems = totals.enter(store.out / "marks", marks, release, ledger)
     for mark in marks:
-        mark.name, mark.late = book.names.get(mark.id, mark.name), mark.late or mark.id in book.late
-        if mark.id not in book.names:
-            mark.notes.append("this id is not in the gradebook")
-    seen = {mark.id for mark in marks}
-    marks += [Mark(key, name, MISSING) for key, name in book.names.items() if key not in seen]
+        totals.add_up(mark, release, ledger.late)
+    roll.record_changes(marks, release, ledger)
+    summary = Summary(release, marks, problems, changes=ledger.changes, run=ledger.runs)
+    summary.late = ledger.late
+    if unknown := set(ledger.late.exempt) - {mark.id for mark in marks}:
+        summary.notes.append(f"--late-exempt names no student with {', '.join(sorted(unknown))}.")
+    pages = feedback.pages(marks, release)
+    reports = {f"feedback/{feedback.file_name(key)}": page for key, page in pages.items()}
+    reports["feedback.zip"], summary.by_hand = feedback.bundle(marks, release, pages)
+    reports["grades.csv"] = sheets.grades(marks, release)
+    if release.written:
+        reports["written.csv"] = sheets.written(marks, release)
+    if book:
+        reports["gradebook.csv"] = roll.filled(book, marks, release, overwrite)
+        summary.notes += book.notes
+    summary.notes += writing.keep_edited(store, [*reports, "summary.html"])
+    writing.write(store, reports | {"summary.html": summary.page()})
+    return summary
 
 
 def grade(
     folder: Path,
-    submissions: Path,
+    submissions: Path | None,
     out: Path,
     *,
     jobs: int | None = None,
     gradebook: Path | None = None,
     column: str | None = None,
     sandbox: bool = True,
-    seconds: float = CELL_SECONDS,
+    seconds: float | None = None,
+    overwrite: bool = False,
+    late_penalty: str | None = None,
+    late_exempt: list[str] | None = None,
 ) -> str:
-    """Write the reports into `out`, and return a few lines for the instructor."""
-    if not (folder / "instructor/release.json").exists():
-        raise ValueError(f"{folder} is not a folder that `course release` wrote")
-    release = versioned_json.read(folder / "instructor/release.json")
-    tests = (folder / f"instructor/{release['name']}_autograder.zip").read_bytes()
+    """Add `submissions` to the class in `out`, write its reports, and say what is left to do."""
+    released = ReleaseFolder.open(folder)
+    release, files = released.record, _autograder(released)
     if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
         raise ValueError(f"{gradebook} would be overwritten; move it, or give another --out")
-    book = Gradebook(gradebook, release["name"], column) if gradebook else None
-    configure(language=release["language"])
-    with TemporaryDirectory() as job, intake.opened(submissions, out) as students:
-        if sandbox:
-            bubblewrap.require(Path(job))
-        (out / "results").mkdir(parents=True, exist_ok=True)
-        private = [folder, submissions, out, *filter(None, [gradebook])]
-        options = {"seconds": seconds, "language": release["language"], "private": private}
-        runner = Runner(Path(job), tests, release["blank"], sandbox=sandbox, **options)
-        marker = _Marker(release, runner, out / "results", tests)
-        marks = _mark_all(marker, students, jobs or min(os.cpu_count() or 1, 8))
-    if book:
-        _enrol(marks, book)
-        scores = {mark.id: mark.score for mark in marks if mark.status == GRADED}
-        book.write(out / "gradebook.csv", scores, sum(release["points"].values()))
-    notes = book.notes if book else []
-    report.write(out, marks, release, notes)
-    counts = [f"{sum(m.status == s for m in marks)} {s}" for s in (GRADED, REVIEW, MISSING)]
-    noted = [
-        f"{m.id}: {m.status}. {'; '.join(m.notes)}" for m in marks if m.notes or m.status != GRADED
-    ]
-    lines = [f"{', '.join(counts)}; {sum(m.fresh for m in marks)} run now.", *noted, *notes]
-    lines = ["".join(c if c.isprintable() else " " for c in line) for line in lines]
-    return "\n".join([*lines, f"See {out / 'grades.csv'} and {out / 'summary.html'}."])
+    if not submissions and not (out / "class.json").exists():
+        raise ValueError(f"give the submissions: {out} has no class in it yet")
+    (out / "marks").mkdir(parents=True, exist_ok=True)
+    private = list(filter(None, [folder, submissions, out, gradebook]))
+    with _alone_in(out), _speaking(release.language):
+        store = Store(out, release)
+        ledger = store.ledger
+        ledger.late = totals.late_rule(ledger.late, late_penalty, late_exempt)
+        ledger.seconds = seconds or ledger.seconds or CELL_SECONDS
+        if store.is_new:
+            ledger.inherited = inherited.marks(out, release)
+        book = _gradebook(store, gradebook, column)
+        with Runner(
+            files,
+            release.blank,
+            sandbox=sandbox,
+            seconds=ledger.seconds,
+            language=release.language,
+            private=private,
+        ) as runner:
+            if submissions:
+                store.take_in(submissions)
+            results = Results(out / "results", released, runner)
+            marks = _class(store, book, results, jobs or min(os.cpu_count() or 1, 8))
+        summary = _report(store, marks, book, overwrite)
+    return f"{summary.text(len(results.fresh))}\nSee {out / 'summary.html'}."

@@ -1,25 +1,25 @@
-"""From a Canvas zip, a Moodle zip or a folder to each student's files."""
+"""The files in a download or a folder. Nothing is unpacked: a file is read when its turn comes."""
 
+import io
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from time import localtime
 
-from charset_normalizer import from_bytes
-
+from course_utils.grading.platforms import moodle
 from course_utils.maths.limits import size
+from course_utils.settings import tr
+from course_utils.tables.rows import as_text
 
 MAX_ZIP_BYTES = 2_000_000_000
 MAX_FILES = 20_000
 MAX_NOTEBOOK_BYTES = 50_000_000
-ENCODINGS = ["utf_8", "gb18030", "big5", "cp1252"]
-CANVAS = re.compile(r"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<order>\d+)_.+")
-MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?")
+_LITTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 
 
 @dataclass
@@ -32,42 +32,40 @@ class File:
 
     def read(self) -> bytes:
         if self.size > MAX_NOTEBOOK_BYTES:
+            has, most = size(self.size), size(MAX_NOTEBOOK_BYTES)
             raise ValueError(
-                f"it is {size(self.size)}, over the limit of {size(MAX_NOTEBOOK_BYTES)}"
+                tr(f"it is {has}, over the limit of {most}", f"它有 {has}，超过了 {most} 的上限")
             )
         try:
             return self._read()
         except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-            raise ValueError(f"it could not be read ({error})") from None
+            raise ValueError(
+                tr(f"it could not be read ({error})", f"无法读取（{error}）")
+            ) from None
 
 
-@dataclass
-class Student:
-    id: str
-    name: str
-    files: list[File] = field(default_factory=list)
-
-
-def _in_zip(archive: zipfile.ZipFile) -> list[File]:
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    if (total := sum(entry.file_size for entry in entries)) > MAX_ZIP_BYTES or len(
-        entries
-    ) > MAX_FILES:
-        raise ValueError(
-            f"the zip holds {len(entries):,} files of {size(total)} in all, over the limit of "
-            f"{MAX_FILES:,} files or {size(MAX_ZIP_BYTES)}"
-        )
-    # A zip made on Windows or a Mac does not say how its names are encoded.
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """A zip made on Windows or a Mac does not say how its names are encoded."""
     unmarked = [entry for entry in entries if not entry.flag_bits & 0x800]
     raw = "\n".join(entry.filename for entry in unmarked).encode("cp437")
-    names = str(from_bytes(raw, cp_isolation=ENCODINGS).best() or "").split("\n")
-    decoded = dict(zip(unmarked, names, strict=True)) if len(names) == len(unmarked) else {}
+    decoded = dict(zip(unmarked, as_text(raw).split("\n"), strict=False))
+    return [decoded.get(entry, entry.filename).replace("\\", "/") for entry in entries]
+
+
+def _in_zip(archive: zipfile.ZipFile, most_bytes: int) -> list[File]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    total = sum(entry.file_size for entry in entries)
+    if total > most_bytes or len(entries) > MAX_FILES:
+        raise ValueError(
+            f"the zip holds {len(entries):,} files of {size(total)} in all, over the limit of "
+            f"{MAX_FILES:,} files or {size(most_bytes)}"
+        )
     files = []
-    for entry in entries:
-        name = decoded.get(entry, entry.filename).replace("\\", "/")
+    for entry, name in zip(entries, _names(entries), strict=True):
         if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
             raise ValueError(f"the zip has a path that leaves its folder: {name!r}")
-        files.append(File(name, entry.file_size, entry.date_time, partial(archive.read, entry)))
+        if not _LITTER.search(name):
+            files.append(File(name, entry.file_size, entry.date_time, partial(archive.read, entry)))
     return files
 
 
@@ -81,45 +79,43 @@ def _on_disk(path: Path, name: str) -> File:
     return File(name, status.st_size, tuple(localtime(status.st_mtime)[:6]), read)
 
 
-def _owner(file: File, depth: int) -> tuple[str, str]:
-    """The id and the name. Outside the two platforms, both are the folder's or the file's name."""
-    parts = PurePosixPath(file.path).parts
-    for part in parts:
-        if found := MOODLE.fullmatch(part):
-            return found["id"], found["name"]
-    if found := CANVAS.fullmatch(parts[-1]):
-        file.order, file.late = (int(found["order"]),), bool(found["late"])
-        return found["id"], found["name"]
-    name = parts[depth] if len(parts) > depth + 1 else PurePosixPath(file.path).stem
-    return name, name
+def _name_in(folder: Path, path: Path) -> str:
+    """One student's folder, taken out of a Moodle download, still says whose it is."""
+    folder, path = folder.absolute(), path.absolute()
+    if moodle.FOLDER.fullmatch(folder.name):
+        folder = folder.parent
+    return path.relative_to(folder).as_posix()
 
 
-def _students(files: list[File]) -> list[Student]:
-    files = [f for f in files if not re.search(r"(^|/)(\.[^/]|__MACOSX/|Thumbs\.db$)", f.path)]
-    if not files:
-        raise ValueError("there are no submissions there")
-    tops = {file.path.partition("/")[:2] for file in files}
-    wrapped = len(tops) == 1 and tops.pop()[1] == "/"  # a zip of a folder
-    students: dict[str, Student] = {}
-    for file in files:
-        key, name = _owner(file, int(wrapped))
-        students.setdefault(key, Student(key, name)).files.append(file)
-    return sorted(students.values(), key=lambda s: (len(s.id) * s.id.isdigit(), s.id))
+def notebooks_in(file: File) -> list[File]:
+    """What a student's own zip holds. Zips inside that are not opened."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(file.read()))
+    except zipfile.BadZipFile:
+        raise ValueError(tr("the zip is damaged", "这个 zip 文件已损坏")) from None
+    inside = _in_zip(archive, min(MAX_ZIP_BYTES, 4 * MAX_NOTEBOOK_BYTES))
+    notebooks = [inner for inner in inside if inner.path.lower().endswith(".ipynb")]
+    if not notebooks:
+        raise ValueError(tr("the zip holds no notebook", "这个 zip 文件里没有 notebook"))
+    return [replace(inner, order=file.order + inner.order) for inner in notebooks]
 
 
 @contextmanager
-def opened(source: Path, out: Path) -> Iterator[list[Student]]:
-    """Nothing is unpacked to disk: a file is read when its turn comes."""
+def files(source: Path, leaving_out: Path | None = None) -> Iterator[list[File]]:
     if source.is_dir():
         paths = [p for p in sorted(source.rglob("*")) if p.is_symlink() or p.is_file()]
-        paths = [p for p in paths if not p.resolve().is_relative_to(out.resolve())]
-        yield _students([_on_disk(p, p.relative_to(source).as_posix()) for p in paths])
-    elif source.suffix.lower() == ".ipynb":
-        yield _students([_on_disk(source, source.name)])
+        if leaving_out:
+            paths = [
+                p for p in paths if not p.parent.resolve().is_relative_to(leaving_out.resolve())
+            ]
+        found = [_on_disk(path, _name_in(source, path)) for path in paths]
+        yield [file for file in found if not _LITTER.search(file.path)]
+    elif source.suffix.lower() in (".ipynb", ".pdf"):
+        yield [_on_disk(source, _name_in(source.parent, source))]
     else:
         try:
             archive = zipfile.ZipFile(source)
         except zipfile.BadZipFile:
             raise ValueError(f"{source} is not a folder, a notebook or a whole zip") from None
         with archive:
-            yield _students(_in_zip(archive))
+            yield _in_zip(archive, MAX_ZIP_BYTES)

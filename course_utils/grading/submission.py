@@ -1,66 +1,101 @@
-"""Read a student's notebook without running it: is it this homework, and what did they write?"""
+"""Read a student's notebook without running it: is it this homework, and this class's copy?"""
 
 import json
 import re
 from typing import Any
 
-from course_utils.grading.intake import File
+from course_utils.grading.autograder import defined
+from course_utils.grading.records import Cell, Release, Submission
+from course_utils.settings import tr
 
-Notebook = dict[str, Any]
-_DEFINED = re.compile(r"^(?:def |class )?([A-Za-z_]\w*) *[(=:]", re.MULTILINE)
+MAX_FIGURE_CHARACTERS = 400_000  # of a notebook's saved figures, for the marking page
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
-def _parsed(data: bytes) -> Notebook:
+def _figures(cells: list[dict[str, Any]]) -> list[str]:
+    """Outputs do not count towards the mark, so odd ones are passed over."""
+    figures, room = [], MAX_FIGURE_CHARACTERS
+    for cell in cells:
+        outputs = cell.get("outputs")
+        for output in outputs if isinstance(outputs, list) else []:
+            match output:
+                case {"data": {"image/png": str(png)}} if len(png) <= room:
+                    figures.append(png)
+                    room -= len(png)
+    return figures
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = "".join(cell.get("source") or "").replace("\r\n", "\n")
+    return Cell(str(cell["cell_type"]), source.encode(errors="replace").decode())
+
+
+def parsed(data: bytes) -> Submission:
     if data.startswith(b"%PDF"):
-        raise ValueError("it is a PDF, not a notebook")
+        raise ValueError(tr("it is a PDF, not a notebook", "这是 PDF，不是 notebook"))
     try:
         nb = json.loads(data)
-        cells = [
-            {
-                "cell_type": cell["cell_type"],
-                "source": "".join(cell.get("source", "")).replace("\r\n", "\n"),
-            }
-            for cell in nb["cells"]
-        ]
+        cells = [_cell(cell) for cell in nb["cells"]]
         course = dict((nb.get("metadata") or {}).get("course") or {})
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        what = (
-            "its JSON is cut off or damaged"
-            if data.lstrip()[:1] == b"{"
-            else "it is not a notebook"
-        )
-        raise ValueError(what) from None
-    return {"cells": cells, "course": course}
-
-
-def read(file: File, release: dict[str, Any]) -> Notebook:
-    """The cells' types and sources, which is all that grading uses."""
-    nb = _parsed(file.read())
-    code = "\n".join(cell["source"] for cell in nb["cells"] if cell["cell_type"] == "code")
-    wanted = set(_DEFINED.findall("\n".join(release["blank"]["stubs"])))
-    named = nb["course"].get("homework")
-    if named != release["name"] and wanted and not wanted & set(_DEFINED.findall(code)):
-        other = f"it is {named}" if named else "it defines none of the answers"
-        raise ValueError(f"the wrong homework: {other}, and this is {release['name']}")
-    return nb
-
-
-def written(nb: Notebook, release: dict[str, Any]) -> dict[str, str]:
-    """Whatever follows a written question, up to the next cell that the release itself has."""
-    known = {*release["prose"], *release["blank"]["given"], *release["blank"]["checks"]}
-    answers: dict[str, list[str]] = {name: [] for name in release["written"]}
-    current = None
-    for cell in nb["cells"]:
-        text = cell["source"].strip()
-        for name, question in release["written"].items():
-            statement = question["statement"].strip()
-            if text.partition("\n")[0] == statement.partition("\n")[0]:
-                current = name
-                answers[name].append(text.removeprefix(statement).strip())
-                break
+        if data.lstrip().startswith(b"{"):
+            why = tr("its JSON is cut off or damaged", "它的 JSON 不完整或已损坏")
         else:
-            if text in known and not text.startswith("_"):  # the "_Type your answer_" cell
-                current = None
-            elif current and text not in known:
-                answers[current].append(text)
-    return {name: "\n\n".join(filter(None, parts))[:20_000] for name, parts in answers.items()}
+            why = tr("it is not a notebook", "它不是 notebook")
+        raise ValueError(why) from None
+    homework, draw = (str(course.get(key) or "") for key in ("homework", "draw"))
+    return Submission(cells, homework, draw, _figures(nb["cells"]))
+
+
+def check_homework(submission: Submission, release: Release) -> None:
+    code = "\n".join(cell.source for cell in submission.cells if cell.cell_type == "code")
+    wanted, named, name = defined("\n".join(release.blank.stubs)), submission.homework, release.name
+    if named == name or not wanted or wanted & defined(code):
+        return
+    other = tr("it defines none of the answers", "它没有定义任何答案")
+    if named:
+        other = tr(f"it is {named}", f"它是 {named}")
+    raise ValueError(
+        tr(f"the wrong homework: {other}, and this is {name}", f"不是 {name} 这份作业：{other}")
+    )
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBER.sub("0", text.strip())
+
+
+def other_numbers(submission: Submission, release: Release) -> str:
+    """Says so if the notebook was drawn with another key. Empty if it was not."""
+    if submission.draw == release.draw:
+        return ""
+    if submission.draw:
+        return tr(
+            "this copy is from another release, so its numbers differ",
+            "这份副本来自另一次发布，其中的数字与本班的不同",
+        )
+    if submission.homework:
+        return tr(
+            "this is the practice copy, whose numbers differ from the class's",
+            "这是练习用的副本，其中的数字与本班的不同",
+        )
+    sources = {cell.source.strip() for cell in submission.cells}
+    absent = {*release.blank.given, *release.prose} - sources
+    if {*map(without_numbers, absent)} & {*map(without_numbers, sources)}:
+        return tr(
+            "its numbers differ from the class's: it may be the practice copy, or another release",
+            "其中的数字与本班的不同：可能是练习用的副本，或来自另一次发布",
+        )
+    return ""
+
+
+def code_answers(
+    submission: Submission, release: Release, answers: dict[str, list[str]]
+) -> dict[str, str]:
+    """For each automatic question, the student's cells that define its names."""
+    as_released = {*release.blank.given, *release.blank.stubs, *release.blank.checks}
+    sources = [cell.source.strip() for cell in submission.cells]
+    own = {source: defined(source) for source in sources if source not in as_released}
+    return {
+        question: "\n\n".join(s for s in own if own[s].intersection(names))[:20_000]
+        for question, names in answers.items()
+    }

@@ -12,12 +12,14 @@ from tempfile import TemporaryDirectory
 import nbformat
 import yaml
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_raw_cell
+from nbformat.v4 import new_raw_cell
 
-from course_utils.authoring.setup_cell import setup_cell
-from course_utils.grading.runner import SKIP_IMPORTS
+from course_utils.authoring.setup_cell import folded, setup_cell
+from course_utils.grading.running.worker import UNUSED
+from course_utils.grading.written import PROMPTS
 from course_utils.releasing import masters
 
+SKIP_IMPORTS = f"import sys; sys.modules.update(dict.fromkeys({UNUSED}))"
 CONFIG = """# ASSIGNMENT CONFIG
 init_cell: false
 export_cell: false
@@ -30,11 +32,9 @@ PREAMBLE = """import numpy as np
 from course_utils.homework import close, own
 from course_utils.settings import tr
 """
-_REPLY = {
-    "en": "_Type your answer here, replacing this text._",
-    "zh": "_请在这里作答，并删去这句话。_",
-}
-_CHECKS = "# The public checks · 公开检查\nfrom course_utils.homework import PublicChecks\n\n"
+_CHECKS = (
+    "# @title The public checks · 公开检查\nfrom course_utils.homework import PublicChecks\n\n"
+)
 
 
 @dataclass
@@ -63,15 +63,11 @@ def _fit(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> 
     """Add the set-up and the public tests below the title."""
     tests = "".join(f"    {question!r}: {source!r},\n" for question, source in public.items())
     checks = f"grader = PublicChecks({{\n{tests}}})"
-    folded = {"tags": ["setup"], "jupyter": {"source_hidden": True}, "cellView": "form"}
     at = int(nb.cells[0].cell_type == "markdown")
-    nb.cells[at:at] = [
-        new_code_cell(setup_cell(language, homework=True), metadata={"tags": ["setup"]}),
-        new_code_cell(_CHECKS + checks, metadata=folded),
-    ]
+    nb.cells[at:at] = [folded(setup_cell(language, homework=True)), folded(_CHECKS + checks)]
     for cell in nb.cells:
         cell.source = re.sub(r"<!-- (BEGIN|END) QUESTION -->", "", cell.source).strip()
-        cell.source = cell.source.replace(_REPLY["en"], _REPLY[language])
+        cell.source = cell.source.replace(PROMPTS["en"], PROMPTS[language])
     nb.cells = [cell for cell in nb.cells if cell.source]
     nb.nbformat_minor = 5
     for i, cell in enumerate(nb.cells):
@@ -109,7 +105,8 @@ def _otter_assign(master: NotebookNode, path: Path, beside: Path) -> None:
 
 
 def _with_preamble(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {n: PREAMBLE.encode() * n.startswith("tests/") + data for n, data in files.items()}
+    tests = [name for name in files if name.startswith("tests/")]
+    return files | {name: PREAMBLE.encode() + files[name] for name in tests}
 
 
 def assign(master: Path, key: str, language: str) -> Assigned:

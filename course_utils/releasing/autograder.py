@@ -3,34 +3,58 @@
 import io
 import json
 import zipfile
+from dataclasses import asdict
 from importlib.metadata import requires
 
 import yaml
 
+from course_utils.grading.autograder import Files
+from course_utils.grading.records import Release
 from course_utils.paths import PACKAGE, ROOT
-from course_utils.releasing.assign import Assigned
+
+PLUGIN = "course_utils.grading.platforms.gradescope.Grader"
+_RUN = b"""import os, sys
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), "files"))
+from course_utils.grading.platforms import gradescope
+
+if __name__ == "__main__":
+    gradescope.main("/autograder")
+"""
 
 
-def gradescope_zip(made: Assigned, blank: dict) -> bytes:
-    """Otter's zip, with the course's package, which is on no index, and our notebook repairs."""
-    files = dict(made.autograder)
-    for path in sorted(p for p in PACKAGE.rglob("*") if p.suffix in (".py", ".js", ".css")):
-        files[f"files/course_utils/{path.relative_to(PACKAGE).as_posix()}"] = path.read_bytes()
-    for path in (ROOT / "data").glob("*.csv"):
-        files[f"files/course_utils/_bundled/data/{path.name}"] = path.read_bytes()
-    environment = yaml.safe_load(files["environment.yml"])
+def _package() -> Files:
+    """The course's package is on no index, so it travels in the zip."""
+    code = (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".js", ".css"))
+    files = {path.relative_to(PACKAGE).as_posix(): path for path in code}
+    files |= {f"_bundled/data/{path.name}": path for path in (ROOT / "data").glob("*.csv")}
+    return {f"files/course_utils/{name}": path.read_bytes() for name, path in files.items()}
+
+
+def _environment(text: bytes) -> bytes:
+    environment = yaml.safe_load(text)
     needs = requires("nonlinear-transforms-course") or []
+    base = [need for need in needs if "extra" not in need and not need.startswith("jupyterlab")]
     pip = next(part["pip"] for part in environment["dependencies"] if isinstance(part, dict))
-    pip += [need for need in needs if "extra" not in need and not need.startswith("jupyterlab")]
-    files["environment.yml"] = yaml.safe_dump(environment).encode()
-    config = json.loads(files["otter_config.json"])
+    pip += [need for need in [*base, "psutil", "pydantic>=2"] if need not in pip]
+    return yaml.safe_dump(environment).encode()
+
+
+def _config(text: bytes, release: Release) -> bytes:
+    config = json.loads(text)
     config.pop("assignment_name", None)  # Otter would refuse a notebook with stripped metadata
-    config["plugins"] = [*config.get("plugins", []), {"course_utils.grading.worker.Repair": blank}]
-    files["otter_config.json"] = json.dumps(config, indent=2).encode()
-    path_line = (
-        b"import os, sys\nsys.path.insert(0, os.path.join(os.path.dirname(__file__), 'files'))\n"
-    )
-    files["run_otter.py"] = path_line + files["run_otter.py"]
+    config["show_hidden"] = True  # after publishing; the plugin takes out the tests' messages
+    theirs = [p for p in config.get("plugins", []) if not str(p).startswith("{'course_utils.")]
+    config["plugins"] = [{PLUGIN: asdict(release)}, *theirs]
+    return json.dumps(config, indent=2).encode()
+
+
+def gradescope_zip(autograder: Files, release: Release) -> bytes:
+    """Otter's files, or those of an earlier zip, with today's package and plugin."""
+    files = {n: data for n, data in autograder.items() if not n.startswith("files/course_utils/")}
+    files |= _package()
+    files["environment.yml"] = _environment(files["environment.yml"])
+    files["otter_config.json"] = _config(files["otter_config.json"], release)
+    files["run_otter.py"] = _RUN
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)  # undated, so that the same key gives the same bytes

@@ -1,61 +1,50 @@
 """`course release`: one class's copy of a homework, its solution and its autograder."""
 
-import json
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat import NotebookNode
 
-from course_utils.authoring import catalogue
+from course_utils.authoring import catalogue, sources
 from course_utils.authoring.setup_cell import add_badges
-from course_utils.grading import runner, versioned_json
-from course_utils.releasing import masters
-from course_utils.releasing.assign import Assigned, assign
+from course_utils.grading import safe_files, versioned_json
+from course_utils.grading.records import Blank, Release, WrittenQuestion
+from course_utils.releasing import explanations, masters
+from course_utils.releasing.assign import assign
 from course_utils.releasing.autograder import gradescope_zip
 from course_utils.releasing.leaks import refuse_leaks
+from course_utils.releasing.proof import prove
 
 PRACTICE_KEY = "the-public-practice-copy"
+_FOR_PRACTICE = {
+    "en": "> **This copy is for practice.** A class's own copy has other numbers, so if you are in "
+    "a class, work in the file that your instructor gave you, and hand in that one.",
+    "zh": "> **这份副本仅供练习。** 每个班级自己的副本使用不同的数字。如果你在班级里上这门课，"
+    "请在老师发给你的文件里作答，并提交那一份。",
+}
 
 
 def student_copy(name: str, language: str) -> NotebookNode:
     """The copy in notebooks/homework/."""
     nb = assign(masters.find(name), PRACTICE_KEY, language).student
+    title, _, rest = nb.cells[0].source.partition("\n")
+    nb.cells[0].source = f"{title}\n\n{_FOR_PRACTICE[language]}\n{rest}"
     add_badges(nb, catalogue.homework_path(name, language))
     return nb
 
 
-def _blank(student: NotebookNode) -> dict[str, list[str]]:
-    """The students' code cells by role: what is given, what they fill in, and the checks."""
-    roles: dict[str, list[str]] = {"given": [], "stubs": [], "checks": []}
-    for cell in student.cells:
+def _blank(student: NotebookNode) -> Blank:
+    blank = Blank([], [], [])
+    for cell in (cell for cell in student.cells if cell.cell_type == "code"):
         tags = cell.metadata.get("tags", [])
-        if cell.cell_type == "code":
-            check = "setup" in tags or cell.source.startswith("grader.check(")
-            stub = "otter_answer_cell" in tags and (
-                "..." in cell.source or "pass" in cell.source.split()
-            )
-            role = "checks" if check else "stubs" if stub else "given"
-            roles[role].append(cell.source)
-    return roles
-
-
-def _prove(made: Assigned, autograder: bytes, blank: dict) -> dict[str, float]:
-    """Grade the solution and the blank copy. Returns each question's points."""
-    with TemporaryDirectory() as folder:
-        grader = runner.Runner(Path(folder), autograder, blank, sandbox=False)
-        with ThreadPoolExecutor() as pool:
-            solved, empty = pool.map(grader.grade, [made.solution, made.student])
-    if reason := solved.get("reason") or empty.get("reason"):
-        raise ValueError(f"the master could not be graded: {reason}")
-    for name, marks in solved["questions"].items():
-        if marks["score"] < marks["points"]:
-            why = "; ".join([*solved["errors"], *marks["messages"]])
-            raise ValueError(f"the solution of {name} fails its own tests. {why}")
-        if empty["questions"][name]["score"] >= marks["points"] > 0:
-            raise ValueError(f"the solution of {name} would reach students: the blank copy passes")
-    return {name: marks["points"] for name, marks in solved["questions"].items()}
+        has_gap = "..." in cell.source or "pass" in cell.source.split()
+        if "setup" in tags or cell.source.startswith("grader.check("):
+            blank.checks.append(cell.source)
+        elif "otter_answer_cell" in tags and has_gap:
+            blank.stubs.append(cell.source)
+        else:
+            blank.given.append(cell.source)
+    return blank
 
 
 def release(homework: str, key: str, out: Path, language: str = "en") -> list[Path]:
@@ -67,29 +56,28 @@ def release(homework: str, key: str, out: Path, language: str = "en") -> list[Pa
     refuse_leaks(made, None if homework == name and len(key) < 12 else key)
     draw = masters.secret(name, key)[:4].hex()
     made.student.metadata.course["draw"] = made.solution.metadata.course["draw"] = draw
+    student, solution = (nbformat.writes(nb).encode() for nb in (made.student, made.solution))
     blank = _blank(made.student)
-    autograder = gradescope_zip(made, blank)
-    record = {
-        "version": versioned_json.VERSION,
-        "name": name,
-        "language": language,
-        "draw": draw,
-        "points": _prove(made, autograder, blank),
-        "written": made.written,
-        "blank": blank,
-        "prose": [cell.source for cell in made.student.cells if cell.cell_type == "markdown"],
-    }
+    record = Release(
+        name,
+        language,
+        draw,
+        points=prove(made.autograder, blank, solution, student),
+        written={question: WrittenQuestion(**about) for question, about in made.written.items()},
+        blank=blank,
+        prose=[cell.source for cell in made.student.cells if cell.cell_type == "markdown"],
+        explanations=explanations.explanations(sources.read(master, language), language),
+        titles=explanations.titles(masters.drawn(master, key, language)),
+    )
     files = {
-        f"student/{name}.ipynb": nbformat.writes(made.student).encode(),
-        **{f"student/{file}": data for file, data in made.student_files.items()},
-        f"instructor/{name}_solution.ipynb": nbformat.writes(made.solution).encode(),
-        f"instructor/{name}_autograder.zip": autograder,
-        "instructor/release.json": json.dumps(record, indent=1).encode(),
+        out / f"student/{name}.ipynb": student,
+        **{out / "student" / file: data for file, data in made.student_files.items()},
+        out / f"instructor/{name}_solution.ipynb": solution,
+        out / f"instructor/{name}_autograder.zip": gradescope_zip(made.autograder, record),
+        out / "instructor/release.json": versioned_json.encoded(record),
     }
-    for file, data in files.items():
-        if (out / file).exists() and (out / file).read_bytes() != data:
-            raise ValueError(f"{out / file} exists and differs; give --out a new folder")
-    for file, data in files.items():
-        (out / file).parent.mkdir(parents=True, exist_ok=True)
-        (out / file).write_bytes(data)
-    return [out / file for file in files]
+    for path, data in files.items():
+        if path.exists() and path.read_bytes() != data:
+            raise ValueError(f"{path} exists and differs; give --out a new folder")
+    safe_files.write_all(files)
+    return list(files)

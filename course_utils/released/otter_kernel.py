@@ -1,8 +1,4 @@
-"""What runs next to a student's code: Otter, on a repaired notebook.
-
-Otter unpickles what the student's kernel wrote, so all of it runs in the sandbox, and only JSON
-comes out. On Gradescope the same repairs are an Otter plugin.
-"""
+"""Grading in Otter's own kernel, on a repaired notebook. Version 1.0's zips name `Repair`."""
 
 import json
 import os
@@ -18,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from otter.execute import grade_notebook
 from otter.plugins import AbstractOtterPlugin
 
-from course_utils.grading.runner import CELL_SECONDS
+from course_utils.grading.running.runner import CELL_SECONDS
 
 
 def repaired(code: list[str], blank: dict, seconds: float, language: str = "en") -> NotebookNode:
@@ -30,7 +26,8 @@ def repaired(code: list[str], blank: dict, seconds: float, language: str = "en")
     code = [source.strip() for source in code]
     idle = {"", *blank["checks"], *blank["stubs"]}
     cells = [s for s in blank["given"] if s not in code] + [s for s in code if s not in idle]
-    start = "from course_utils.grading import guard as _guard\n"
+    # By its old path, which the package inside an old zip has too.
+    start = "from course_utils.teaching import guard as _guard\n"
     start += f"_guard.install({seconds}, {language!r})"
     nb = new_notebook(cells=[new_code_cell(s) for s in [start, *cells, "_guard.finish()"]])
     nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}

@@ -1,0 +1,82 @@
+"""Read `OUT/marks/*.csv`, where people enter marks. Nothing here writes to them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from course_utils.grading.gradebook import number
+from course_utils.grading.records import Entered
+from course_utils.tables.rows import as_text, clean
+
+NEEDED = ["student_id", "question", "score"]
+_SPELLINGS = {"studentid": "student_id", "id": "student_id", "comments": "comment"}
+
+
+def _title(cell: str) -> str:
+    title = re.sub(r"[\W_]", "", clean(cell).casefold())
+    return _SPELLINGS.get(title, title)
+
+
+def _table(text: str) -> Iterator[tuple[int, dict[str, str], list[str]]]:
+    """Each row below the header: its line, its cells by title, and any cells beyond those."""
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, strict=True)
+        try:
+            titles = ([_title(cell) for cell in row] for row in reader)
+            header = next((row for row in titles if set(NEEDED) <= set(row)), None)
+        except csv.Error:
+            continue
+        if header:
+            break
+    else:
+        raise ValueError(f"no row has the titles {', '.join(NEEDED)} and comment")
+    while not header[-1]:
+        header.pop()
+    if twice := [title for title in NEEDED if header.count(title) > 1]:
+        raise ValueError(f"two columns are called {twice[0]}")
+    line = reader.line_num + 1
+    try:
+        for row in reader:
+            if any(map(clean, row)) and [_title(cell) for cell in row[: len(header)]] != header:
+                yield line, dict(zip(header, row, strict=False)), row[len(header) :]
+            line = reader.line_num + 1
+    except csv.Error:
+        raise ValueError(f'from line {line} on, a quotation mark (") is out of place') from None
+
+
+def _bare(cell: str) -> str:
+    """Our own files put an apostrophe before what a spreadsheet would run."""
+    return re.sub(r"^'(?=\s*[=+@-])", "", cell).strip()
+
+
+def read(folder: Path) -> tuple[list[Entered], list[str], list[Entered]]:
+    """The lines; a message for each that is faulty, or for a file that is; and the faulty lines."""
+    lines, problems, faulty = [], [], []
+    for path in sorted(p for p in folder.glob("*") if not p.name.startswith((".", "~$"))):
+        name = f"{folder.name}/{path.name}"
+        try:
+            if path.suffix.lower() != ".csv" or not path.is_file():
+                raise ValueError("save it as CSV, directly in that folder")
+            rows = list(_table(as_text(path.read_bytes())))
+        except ValueError as why:
+            problems.append(f"{name} was not read: {why}.")
+            continue
+        for line, row, beyond in rows:
+            key, question, score = (clean(_bare(row.get(title, ""))) for title in NEEDED)
+            comment, version = _bare(row.get("comment", "")), clean(row.get("submission", ""))
+            where = f"{name} line {line}"
+            entered = Entered(key, question, number(score), comment, where, version)
+            if any(map(clean, beyond)):
+                why_not = "it has more cells than titles; put quotes round a cell with a comma"
+            elif score and entered.score is None:
+                why_not = f"the score {score!r} is not a number"
+            else:
+                why_not = ""
+            if why_not:
+                problems.append(f"{where}: {why_not}.")
+                faulty.append(entered)
+            elif score or comment:
+                lines.append(entered)
+    return lines, problems, faulty

@@ -1,0 +1,48 @@
+"""The CSV reports."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from course_utils.grading.records import Mark, Release
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, int | float):
+        return f"{value:g}"
+    text = str(value)
+    if re.match(r"[\t\r]|\s*[=+@-]", text):
+        return "'" + text  # or Excel would run it
+    return text
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def grades(marks: list[Mark], release: Release) -> bytes:
+    head = ["student_id", "name", "status", "score", "max_score", *release.points]
+    head += [*release.written, "penalty", "total", "max_total", "late", "reason"]
+    rows: list[list[object]] = []
+    for mark in marks:
+        row = [mark.id, mark.name, mark.status, mark.score, release.max_score]
+        row += [mark.scores.get(name) for name in release.points]
+        row += [mark.entered.get(name) for name in release.written]
+        row += [mark.penalty or None, mark.total, release.max_total]
+        rows.append([*row, "yes" if mark.late else "no", "; ".join(mark.reasons)])
+    return _csv([head, *rows])
+
+
+def written(marks: list[Mark], release: Release) -> bytes:
+    rows = [
+        (mark.id, mark.name, name, question.points, mark.written[name])
+        for name, question in release.written.items()
+        for mark in marks
+        if name in mark.written
+    ]
+    return _csv([("student_id", "name", "question", "points", "answer"), *rows])

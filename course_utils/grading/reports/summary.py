@@ -1,0 +1,145 @@
+"""What the instructor reads first, as a page and in the terminal."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from statistics import mean
+
+from course_utils.grading.ledger import Change, LateRule
+from course_utils.grading.records import GRADED, MISSING, REVIEW, Mark, Release
+from course_utils.grading.reports.feedback import explanations
+from course_utils.grading.reports.pages import render
+
+COMMONEST = 8
+
+
+@dataclass
+class Section:
+    title: str
+    items: list[str]
+
+
+@dataclass
+class QuestionRow:
+    name: str
+    points: float
+    mean: float
+    full: int
+    zero: int
+
+
+def who(mark: Mark) -> str:
+    return mark.id if mark.name in ("", mark.id) else f"{mark.id} ({mark.name})"
+
+
+def _with_reasons(marks: list[Mark]) -> list[str]:
+    return [f"{who(mark)}: {'; '.join(mark.reasons)}" for mark in marks]
+
+
+def _filled(*sections: Section) -> list[Section]:
+    return [section for section in sections if section.items]
+
+
+@dataclass
+class Summary:
+    release: Release
+    marks: list[Mark]
+    problems: list[str] = field(default_factory=list)  # in the marks files
+    by_hand: list[str] = field(default_factory=list)  # ids whose feedback is not in the zip
+    notes: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # of every run so far
+    run: int = 1
+    late: LateRule = field(default_factory=LateRule)
+
+    def having(self, status: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.status == status]
+
+    def _awaiting(self) -> list[str]:
+        lines = []
+        for name in self.release.written:
+            waiting = [m for m in self.having(GRADED) if m.total is None and name not in m.entered]
+            if waiting:
+                lines.append(f"{name}, {len(waiting)} left: {', '.join(map(who, waiting))}")
+        return lines
+
+    def _may_be_low(self) -> list[Mark]:
+        graded = [m for m in self.having(GRADED) if m.result and not m.result.full]
+        return [mark for mark in graded if mark.scores and mark.result and mark.result.notes]
+
+    @property
+    def to_do(self) -> list[Section]:
+        pages = [f"feedback for {key}" for key in self.by_hand]
+        return _filled(
+            Section("Mend the marks files", self.problems),
+            Section("Needs review: give each a total", _with_reasons(self.having(REVIEW))),
+            Section("Written answers that await a mark, and so have no total", self._awaiting()),
+            Section("Marks that may be low", _with_reasons(self._may_be_low())),
+            Section("Send by hand, since the bulk upload cannot take it", pages),
+        )
+
+    def moved(self, changes: list[Change]) -> list[str]:
+        names = {mark.id: who(mark) for mark in self.marks}
+        return [
+            f"{names.get(c.student_id, c.student_id)}: {c.before} → {c.after}"
+            f" ({', '.join(c.questions)})"
+            for c in changes
+        ]
+
+    @property
+    def remarks(self) -> list[Section]:
+        listed = {mark.id for mark in self._may_be_low()}
+        others = [mark for mark in self.having(GRADED) if mark.reasons and mark.id not in listed]
+        now = [change for change in self.changes if change.run == self.run]
+        return _filled(
+            Section("Marks that moved in this run", self.moved(now)),
+            Section("Missing", [who(mark) for mark in self.having(MISSING)]),
+            Section("Late", self._late()),
+            Section("Notes", _with_reasons(others) + self.notes),
+        )
+
+    def _late(self) -> list[str]:
+        rule = f"penalty {self.late.points:g}"
+        if self.late.percent:
+            rule = f"penalty {self.late.percent:g}%"
+        late = [mark for mark in self.marks if mark.late and mark.result]
+        return [f"{who(m)}: {'exempt' if m.id in self.late.exempt else rule}" for m in late]
+
+    @property
+    def mean_score(self) -> float | None:
+        scores = [mark.score for mark in self.marks if mark.score is not None]
+        return mean(scores) if scores else None
+
+    @property
+    def questions(self) -> list[QuestionRow]:
+        rows = []
+        for name in [*self.release.points, *self.release.written]:
+            given = [{**mark.entered, **mark.scores}.get(name) for mark in self.marks]
+            scores, most = [s for s in given if s is not None], self.release.maxima[name]
+            if scores:
+                rows.append(
+                    QuestionRow(name, most, mean(scores), scores.count(most), scores.count(0))
+                )
+        return rows
+
+    @property
+    def mistakes(self) -> list[tuple[tuple[str, str], int]]:
+        """The question and what went wrong, with how many students it went wrong for."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for mark in (mark for mark in self.marks if mark.result):
+            for name, result in mark.result.questions.items():  # type: ignore[union-attr]
+                texts = explanations(mark, self.release, name)
+                if mark.code.get(name) == "" and not result.score:
+                    texts = ["Not answered."]
+                texts = texts or [f"Fails the hidden test {test}." for test in result.failed]
+                counts.update((name, text) for text in texts)
+        return counts.most_common(COMMONEST)
+
+    def page(self) -> bytes:
+        earlier = self.moved([change for change in self.changes if change.run < self.run])
+        return render("summary.html", summary=self, release=self.release, earlier=earlier)
+
+    def text(self, fresh: int) -> str:
+        counts = [f"{len(self.having(status))} {status}" for status in (GRADED, REVIEW, MISSING)]
+        lines = [f"{', '.join(counts)}; {fresh} run now."]
+        for section in self.to_do + self.remarks:
+            lines += [f"{section.title}:", *(f"  {item}" for item in section.items)]
+        return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

@@ -1,0 +1,95 @@
+"""From a student's files to their automatic mark, or to the reason why a person must look."""
+
+from dataclasses import dataclass
+
+from course_utils.grading import submission, written
+from course_utils.grading.ledger import Entry, Store, digest
+from course_utils.grading.records import Mark, Result, Submission
+from course_utils.grading.results import Results
+from course_utils.grading.students import Student, stem
+from course_utils.settings import tr
+
+
+@dataclass
+class Candidate:
+    entry: Entry
+    submission: Submission
+
+
+@dataclass
+class Handed:
+    """A student's files, read."""
+
+    student: Student
+    notebooks: list[Candidate]  # those that differ, with the latest last
+    problems: list[str]
+
+    @property
+    def key(self) -> str:
+        return self.student.team or self.student.sender.id
+
+
+def read(student: Student, store: Store) -> Handed:
+    handed = Handed(student, [], [])
+    for entry in sorted(student.entries, key=lambda entry: (entry.order, entry.name)):
+        try:
+            found = store.read(entry)
+        except ValueError as why:
+            handed.problems.append(f"{entry.name}: {why}")
+            continue
+        handed.notebooks = [c for c in handed.notebooks if c.submission.cells != found.cells]
+        handed.notebooks.append(Candidate(entry, found))
+    return handed
+
+
+def _is_unclear(latest: Entry, result: Result, other: Entry, other_result: Result) -> bool:
+    """A file sent again replaces the earlier one. One with another name may be only a draft."""
+    if latest.order == other.order:
+        return True
+    return stem(latest.name) != stem(other.name) and other_result.score > result.score
+
+
+def _choose(handed: Handed, results: Results, mark: Mark) -> Result:
+    *earlier, latest = handed.notebooks
+    result = results.get(handed.key, latest.submission.cells)
+    others = [(c.entry, results.get(handed.key, c.submission.cells)) for c in earlier]
+    if any(_is_unclear(latest.entry, result, *other) for other in others):
+        listed = ", ".join(entry.name for entry, _ in [*others, (latest.entry, result)])
+        scores = ", ".join(f"{r.score:g}" for _, r in [*others, (latest.entry, result)])
+        mark.notes.append(f"they would score {scores}")
+        return Result(
+            reason=tr(
+                f"repeated, and it is not clear which counts: {listed}",
+                f"提交了多份，无法判断以哪份为准：{listed}",
+            )
+        )
+    if others:
+        listed = ", ".join(f"{entry.name} (worth {r.score:g})" for entry, r in others)
+        mark.notes.append(f"repeated: graded the latest, {latest.entry.name}, and not {listed}")
+    return result
+
+
+def mark(handed: Handed, results: Results) -> Mark:
+    student, sender, release = handed.student, handed.student.sender, results.release
+    mark = Mark(sender.id, sender.name, sender.late, team=student.team, reply=sender.reply)
+    mark.notes += student.notes
+    if not handed.notebooks:
+        mark.result = Result(reason="; ".join(handed.problems))
+        mark.file = student.entries[-1].name
+        mark.version = digest(ascii([(e.name, e.order) for e in student.entries]).encode())[:8]
+        return mark
+    latest = handed.notebooks[-1]
+    mark.file, mark.submission = latest.entry.name, latest.submission
+    mark.version = digest(ascii(latest.submission.cells).encode())[:8]
+    mark.code = submission.code_answers(latest.submission, release, results.runner.answers)
+    answers = written.answers(latest.submission, release)
+    mark.written = answers.texts
+    mark.result = result = _choose(handed, results, mark)
+    hold = student.hold
+    if not result.full:
+        hold = hold or submission.other_numbers(latest.submission, release)
+    if hold and not result.reason:
+        mark.result = Result(reason=hold)
+        mark.notes.append(f"as it is, it would score {result.score:g}")
+    mark.notes += [*answers.notes, *handed.problems]
+    return mark
