@@ -1,34 +1,31 @@
 """Lesson 04, the cost of transforms: its exercises and its quiz."""
 
-from itertools import count
+from itertools import count, product
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from course_utils.practice.judges import (
-    Exercise,
-    compare,
-    need,
-    number,
-    vector,
-)
+from course_utils.practice.judges import Exercise, Wrong, compare, need, number, shown, vector
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def terms() -> Exercise:
     slips = {
-        285: tr("The constant column is missing.", "漏掉了常数列。"),
+        285: tr("That is d̃, which leaves out the constant column.", "这是 d̃，没有算上常数列。"),
         220: tr("That is degree 3 alone; add the lower degrees.", "这只是三次项，还要加上低次项。"),
-        1111: tr("x₁x₂ is counted twice: order does not matter.", "x₁x₂ 算了两次：相乘不分先后。"),
-        31: tr("The cross terms are missing.", "漏掉了交叉项。"),
+        1111: tr(
+            "That is 1 + 10 + 10² + 10³, which counts x₁x₂ and x₂x₁ as two terms.",
+            "这是 1 + 10 + 10² + 10³，把 x₁x₂ 和 x₂x₁ 算成了两项。",
+        ),
+        31: tr("That is the count without cross terms.", "这是不含交叉项时的列数。"),
     }
     return Exercise(
         number(286, slips),
         tr("Three stars and ten bars.", "三颗星，十块隔板。"),
         "C(13, 3) = 13 · 12 · 11 / 6 = 1 + 10 + 55 + 220",
-        "n = 286",
+        "answer = 286",
     )
 
 
@@ -37,18 +34,24 @@ def largest_degree() -> Exercise:
         return next(Q for Q in count() if comb(Q + 1 + d, d) > budget)
 
     slips: dict = {
-        lambda d, b: right(d, b) + 1: tr(
+        lambda d, budget: right(d, budget) + 1: tr(
             "That is the first degree over budget.", "这是第一个超出预算的次数。"
         ),
-        lambda d, b: right(d, b - 1): tr(
-            "A count equal to the budget fits.", "项数正好等于预算也可以。"
+        lambda d, budget: right(d, budget - 1): tr(
+            "That rejects a count equal to the budget, which still fits.",
+            "列数正好等于预算时也放得下，这个结果却把它排除了。",
         ),
-        lambda d, b: right(d, b + 1): tr("The constant column counts too.", "常数列也要算在内。"),
+        lambda d, budget: right(d, budget + 1): tr(
+            "That allows one column too many. The constant column counts too.",
+            "这个结果多放了一列。常数列也要算在内。",
+        ),
     }
-    cases = [(2, 100), (2, 6), (2, 9), (10, 1000), (1, 300), (64, 50)]
+    # Budgets just under, at and just over a count are where the slips differ.
+    edges = [(d, comb(Q + d, d) + step) for d, Q, step in product((3, 7), (2, 5), range(-2, 3))]
+    cases = [(2, 100), (2, 6), (2, 9), (10, 1000), (1, 300), (64, 50), *edges]
     return Exercise(
         lambda f: compare(f, cases, right, slips),
-        tr("Go up while the next degree still fits.", "只要再升一次还放得下，就继续升。"),
+        tr("Go up while the next degree still fits.", "只要次数再加 1 还放得下，就继续加。"),
         tr(
             "The count grows with Q, so stop at the first misfit.",
             "项数随 Q 递增，第一次放不下时就停。",
@@ -61,18 +64,31 @@ def largest_degree() -> Exercise:
 def cover() -> Exercise:
     slips = {
         512: tr(
-            "That is all of them; six terms cannot shatter nine.",
+            "That is all of them; six terms cannot shatter nine points.",
             "这是全部标法；六项打散不了九个点。",
         ),
-        219: tr("Double it: −w̃ gives the opposite labelling.", "还要乘 2：−w̃ 给出相反的标法。"),
-        326: tr("Φ₂ has six terms, so k runs up to 5.", "Φ₂ 有六项，所以 k 取到 5。"),
-        494: tr("k stops at n − 1 = 5.", "k 只取到 n − 1 = 5。"),
+        219: tr(
+            "That is the sum without its factor 2: −w̃ gives the opposite labelling.",
+            "这是没有乘 2 的和：−w̃ 给出相反的标法。",
+        ),
+        326: tr(
+            "That is the count for five independent columns, as on a circle. Here there are six.",
+            "这是只有五列线性无关（例如各点共圆）时的结果，这里有六列。",
+        ),
+        494: tr(
+            "That is the count for seven columns. With six, k stops at 5.",
+            "这是七列时的结果。六列时，k 只取到 5。",
+        ),
+        764: tr(
+            "That is the count for ten points. The formula has N − 1 on top.",
+            "这是十个点时的结果。公式里的组合数用的是 N − 1。",
+        ),
     }
     return Exercise(
         number(438, slips),
         tr("Use Cover's count with N = 9 and n = 6.", "在 Cover 公式中取 N = 9，n = 6。"),
         "2 · (1 + 8 + 28 + 56 + 70 + 56)",
-        "n = 438",
+        "answer = 438",
     )
 
 
@@ -80,8 +96,17 @@ def collinear() -> Exercise:
     def judge(answer: Any) -> None:
         y = vector(answer, 5)
         need(np.all(np.abs(y) == 1), tr("Labels are +1 or −1.", "标签只能是 +1 或 −1。"))
-        k = np.count_nonzero(np.diff(y))
-        need(k > 2, tr(f"A quadratic can change sign {k} time(s).", f"二次函数可以变号 {k} 次。"))
+        roots = np.flatnonzero(np.diff(y)) + 1.5  # halfway between neighbours that differ
+        if len(roots) > 2:
+            return
+        sign = "" if y[-1] > 0 else "−"
+        score = sign + ("".join(f"(t − {root})" for root in roots) or "1")
+        raise Wrong(
+            tr(
+                f"Φ₂ can do that. With the points at t = 1, …, 5, the score {score} gives {shown(y)}.",
+                f"Φ₂ 能实现这组标签。设各点位于 t = 1, …, 5，得分 {score} 给出的正是 {shown(y)}。",
+            )
+        )
 
     return Exercise(
         judge,
@@ -93,7 +118,7 @@ def collinear() -> Exercise:
             "It has at most two roots, so change sign three times.",
             "它至多有两个根，所以让标签变号三次。",
         ),
-        "labels = (1, -1, 1, -1, -1)",
+        "answer = (1, -1, 1, -1, -1)",
     )
 
 
@@ -107,46 +132,65 @@ def quiz() -> list[Question]:
                 "With d = 2 and a large Q, doubling Q multiplies the terms by about…",
                 "d = 2 且 Q 较大时，Q 加倍，项数约变为几倍？",
             ),
-            tr("✗ 2 | That would hold without the cross terms.", "✗ 2 | 没有交叉项时才是这样。"),
             tr("✓ 4 | There are about Q²/2 of them.", "✓ 4 | 项数约为 Q²/2。"),
+            tr("✗ 2 | That would hold without the cross terms.", "✗ 2 | 没有交叉项时才是这样。"),
             tr(
-                "✗ 2^Q | For a fixed d the growth is polynomial.",
-                "✗ 2^Q | d 固定时，项数按多项式增长。",
+                "✗ 8 | That would hold for three features, where the count grows as Q³.",
+                "✗ 8 | 三个特征时才是这样，那时项数按 Q³ 增长。",
             ),
         ),
         ask(
             tr(
-                "Φ₂ cannot shatter six points on a circle. So…", "Φ₂ 打散不了共圆的六个点，这说明……"
+                "Φ₂ fails to shatter one particular set of six points. What follows about its d_VC in the plane?",
+                "Φ₂ 打散不了某一组六个点。由此能对它在平面上的 d_VC 得出什么结论？",
             ),
             tr(
-                "✗ d_VC is below 6 | One shattered set of six is enough, and scattered points give one.",
-                "✗ d_VC 小于 6 | 只要有一组六个点能被打散就够了，散布的点就可以。",
+                "✗ It is at most 5 | That would need every set of six to fail, and scattered points do not.",
+                "✗ 它至多是 5 | 那需要每一组六个点都打散不了，而散布的六个点是可以打散的。",
             ),
             tr(
-                "✗ Φ₂ cannot draw a circle | It can, and that makes the six rows of Z dependent.",
-                "✗ Φ₂ 画不出圆 | 它画得出，Z 的六行正因此线性相关。",
+                "✗ It depends on the points drawn | d_VC belongs to the hypothesis set: it is the size of the largest set that can be shattered.",
+                "✗ 它随抽到的点而变 | d_VC 是假设空间的性质，即能被打散的点集最多有几个点。",
             ),
             tr(
-                "✓ those points are special | They lie on one conic, so Z loses a dimension.",
-                "✓ 这些点位置特殊 | 它们在同一条二次曲线上，Z 少了一维。",
+                "✓ It may still be 6 | One shattered set of six is enough, and scattered points give one.",
+                "✓ 它仍可能是 6 | 只要有一组六个点能被打散就够了，散布的点就可以。",
             ),
         ),
         ask(
             tr(
-                "You plot the data, then choose a three-term Φ. Which d_VC applies?",
-                "看过数据图之后再选一个三项的 Φ，该按多大的 d_VC 算？",
+                "You plot the labelled data, and then choose a Φ with three terms. The VC bound applies with the d_VC of…",
+                "你看过带标签的数据图之后，选了一个三项的 Φ。VC 界里的 d_VC 应当按什么来算？",
             ),
             tr(
-                "✓ That of all you might have chosen | Your eye was the first stage of the algorithm.",
-                "✓ 按你可能选中的全部假设算 | 你的眼睛已是算法的第一步。",
+                "✗ the transform that you finally ran | That is right for a Φ that was fixed before you saw the labels.",
+                "✗ 最终实际运行的那个转换 | 在看到标签之前就定下 Φ，才能这样算。",
             ),
             tr(
-                "✗ 3 | Only for a Φ that was fixed before you saw the labels.",
-                "✗ 3 | 只有在看到标签之前就定下 Φ 才是 3。",
+                "✗ the simplest set that fits these labels | Which set that is depends on the labels, so it was not fixed beforehand.",
+                "✗ 能拟合这些标签的最简单的空间 | 它是哪一个取决于标签，所以不是事先定好的。",
             ),
             tr(
-                "✗ Less, since you used insight | Insight from these labels is fitting them.",
-                "✗ 更小，因为用了洞察力 | 从这些标签得来的洞察，就是在拟合它们。",
+                "✓ the shapes that you might have picked | Your eye was the first stage of the algorithm, and it searched all of them.",
+                "✓ 当初有可能选中的各种形状 | 你的眼睛已是算法的第一步，它把这些形状都搜索了一遍。",
+            ),
+        ),
+        ask(
+            tr(
+                "You raise Q on the same data, and Ω goes from 0.2 to 0.4. The real gap, E_out − E_in…",
+                "在同一组数据上提高 Q，Ω 从 0.2 变成了 0.4。真实的差距 E_out − E_in 会怎样？",
+            ),
+            tr(
+                "✗ roughly doubles too | Ω covers the worst source and the worst learner. Yours may be far kinder.",
+                "✗ 也大约加倍 | Ω 要照顾最坏的分布和最坏的学习器，你遇到的情况可能好得多。",
+            ),
+            tr(
+                "✓ could have gone up or down | Ω is a ceiling. Raising it loosens the guarantee, and does not move what lies under it.",
+                "✓ 可能变大，也可能变小 | Ω 是上限。上限升高只是保证变弱了，真实的差距未必跟着变。",
+            ),
+            tr(
+                "✗ lies between 0.2 and 0.4 | The old Ω was a ceiling too, not a floor. Real gaps are usually far below both.",
+                "✗ 介于 0.2 和 0.4 之间 | 原来的 Ω 也是上限，而不是下限。真实的差距通常远低于两者。",
             ),
         ),
     ]

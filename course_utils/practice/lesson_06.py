@@ -1,28 +1,40 @@
 """Lesson 06, your own data: its exercises and its quiz."""
 
+from typing import Any
+
 import numpy as np
 
-from course_utils.practice.judges import (
-    Exercise,
-    compare,
-    number,
-)
+from course_utils.practice.judges import Exercise, compare, need, vector
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
+E_VAL = (0.45, 0.21, 0.125, 0.112, 0.10, 0.16)  # the table of exercise 6.2
+
 
 def baseline() -> Exercise:
-    def right(train: np.ndarray, test: np.ndarray) -> float:
-        return np.mean(test != np.sign(train.sum()))
+    def right(y_train: np.ndarray, y_test: np.ndarray) -> float:
+        return np.mean(y_test != np.sign(y_train.sum()))
 
     slips: dict = {
-        lambda a, b: right(b, b): tr(
-            "The majority must come from y_train.", "多数类要由 y_train 决定。"
+        lambda y_train, y_test: right(y_test, y_test): tr(
+            "That is the error of y_test's own majority. The majority must come from y_train.",
+            "这是按 y_test 自己的多数类算出的误差。多数类要由 y_train 决定。",
         ),
-        lambda a, b: right(a, a): tr("Measure the error on y_test.", "误差要在 y_test 上计算。"),
-        lambda a, b: 1 - right(a, b): tr("That is the accuracy.", "这是正确率。"),
+        lambda y_train, y_test: right(y_train, y_train): tr(
+            "That is the error on y_train. Measure it on y_test.",
+            "这是 y_train 上的误差，应当在 y_test 上计算。",
+        ),
+        lambda y_train, y_test: 1 - right(y_train, y_test): tr(
+            "That is the accuracy.", "这是正确率。"
+        ),
+        lambda y_train, y_test: len(y_test) * right(y_train, y_test): tr(
+            "That is the number of mistakes, not their share.", "这是错误的个数，而不是比例。"
+        ),
     }
-    cases = [(np.array([1, 1, -1]) * k, np.array([-1, -1, -1, 1])) for k in (1, -1)]
+    cases = [(np.array([1, 1, -1]) * sign, np.array([-1, -1, -1, -1, 1])) for sign in (1, -1)]
+    rng = np.random.default_rng(0)
+    for length in [5, 7, 9, 11] * 6:  # odd, so that there is a majority
+        cases.append((rng.choice([-1, 1], length), rng.choice([-1, 1], length - 2)))
     return Exercise(
         lambda f: compare(f, cases, right, slips),
         tr(
@@ -34,20 +46,32 @@ def baseline() -> Exercise:
             "用训练标签做选择，用测试标签算误差。",
         ),
         "def baseline_error(y_train, y_test):\n"
-        "    return np.mean(y_test != (1 if y_train.sum() > 0 else -1))",
+        "    commoner = 1 if y_train.sum() > 0 else -1\n    return np.mean(y_test != commoner)",
     )
 
 
 def one_standard_error() -> Exercise:
-    slips = {
-        4: tr(
-            "That is the lowest error; a simpler Q is as good.",
-            "这是误差最低的，但更简单的 Q 同样好。",
-        ),
-        2: tr("Use the standard error of the best degree.", "要用最好的那个次数的标准误。"),
-    }
+    def judge(answer: Any) -> None:
+        (given,) = vector(answer, 1)
+        need(given in range(6), tr("Give a degree from 0 to 5.", "请给出 0 到 5 之间的次数。"))
+        Q = int(given)
+        need(
+            E_VAL[Q] <= 0.10 + 0.02,
+            tr(
+                f"Q = {Q} has E_val = {E_VAL[Q]}, over the bar: the lowest E_val plus its own standard error.",
+                f"Q = {Q} 的 E_val = {E_VAL[Q]}，超过了门槛。门槛是最低的 E_val 加上它自己的标准误。",
+            ),
+        )
+        need(
+            Q == 3,
+            tr(
+                "That has the lowest E_val, but a smaller Q is within one standard error of it.",
+                "它的 E_val 最低，但还有更小的 Q 与它相差不到一个标准误。",
+            ),
+        )
+
     return Exercise(
-        number(3, slips),
+        judge,
         tr(
             "Find the lowest error, and add its standard error.",
             "先找出最低的误差，再加上它的标准误。",
@@ -56,27 +80,36 @@ def one_standard_error() -> Exercise:
             "The bar is 0.10 + 0.02, and Q = 3 is the first under it.",
             "门槛是 0.10 + 0.02，Q = 3 最先低于它。",
         ),
-        "Q = 3",
+        "answer = 3",
     )
 
 
 def unit_box() -> Exercise:
-    def right(train: np.ndarray, X: np.ndarray, axis: int | None = 0) -> np.ndarray:
-        return 2 * (X - train.min(axis)) / np.ptp(train, axis) - 1
+    def right(X_train: np.ndarray, X: np.ndarray) -> np.ndarray:
+        return 2 * (X - X_train.min(axis=0)) / np.ptp(X_train, axis=0) - 1
 
     slips: dict = {
-        lambda t, X: right(X, X): tr(
-            "The range must come from X_train alone.", "范围只能由 X_train 决定。"
+        lambda X_train, X: right(X, X): tr(
+            "That uses the range of X. It must come from X_train alone.",
+            "这用的是 X 的范围，而范围只能由 X_train 决定。",
         ),
-        lambda t, X: right(t, X, None): tr(
-            "Scale each column by its own range.", "每一列要用各自的范围。"
+        lambda X_train, X: right(X_train.ravel(), X): tr(
+            "That uses one range for the whole table. Scale each column by its own.",
+            "这是整张表共用一个范围的结果。每一列要用各自的范围。",
         ),
-        lambda t, X: (right(t, X) + 1) / 2: tr(
+        lambda X_train, X: (right(X_train, X) + 1) / 2: tr(
             "That is [0, 1], not [−1, 1].", "这是 [0, 1]，不是 [−1, 1]。"
         ),
+        lambda X_train, X: np.clip(right(X_train, X), -1, 1): tr(
+            "That is clipped to the box. New rows may fall outside it.",
+            "这个结果被截断到了区间之内。新数据可以落在区间之外。",
+        ),
     }
-    train = np.array([[170.0, 3000], [230, 6000], [200, 3500]])
-    cases = [(train, train), (train, np.array([[185.0, 4500], [260, 3000]]))]
+    birds = np.array([[170.0, 3000], [230, 6000], [200, 3500]])
+    cases = [(birds, np.array([[185.0, 4500], [260, 3000]])), (birds, birds)]
+    rng = np.random.default_rng(0)
+    for d in [1, 2, 3] * 7:
+        cases.append((rng.normal(0, 50, (4, d)).round(1), rng.normal(0, 50, (3, d)).round(1)))
     return Exercise(
         lambda f: compare(f, cases, right, slips),
         tr(
@@ -99,53 +132,74 @@ def quiz() -> list[Question]:
     return [
         ask(
             tr(
-                "You try ten degrees and report the best test error. That figure is…",
-                "试了十个次数，报告其中最低的测试误差。这个数字……",
+                "You try ten degrees, and report the lowest of their test errors. As an estimate of E_out, that figure is on average…",
+                "你试了十个次数，报告其中最低的测试误差。作为 E_out 的估计，这个数字平均而言……",
             ),
             tr(
-                "✗ fair: no weight saw the test set | But the choice of Q did.",
-                "✗ 公正，因为权重没见过测试集 | 但 Q 的选择见过。",
+                "✗ about right | No weight saw the test set, but the choice of Q did.",
+                "✗ 大致准确 | 权重虽然没见过测试集，Q 的选择却见过。",
             ),
             tr(
-                "✓ too low, on average | The minimum of ten noisy figures includes good luck.",
-                "✓ 平均而言偏低 | 十个带噪声的数取最小，里面含有运气。",
+                "✗ too high | Taking a minimum pulls it down, not up.",
+                "✗ 偏高 | 取最小值会把它往下拉，而不是往上推。",
             ),
             tr(
-                "✗ too high, on average | Taking a minimum can only pull it down.",
-                "✗ 平均而言偏高 | 取最小只会把它往下拉。",
-            ),
-        ),
-        ask(
-            tr(
-                "Your error is 4%, and 97% of the rows are ×. How good is that?",
-                "你的误差是 4%，而 97% 的样本是 ×。这个结果如何？",
-            ),
-            tr("✗ Excellent | Compare it with the baseline first.", "✗ 非常好 | 先和基线比一比。"),
-            tr(
-                "✗ Overfitted | One figure cannot show that; it takes a gap.",
-                "✗ 过拟合了 | 一个数字看不出来，要看差距。",
-            ),
-            tr(
-                "✓ Worse than a constant | Always answering × errs on 3%.",
-                "✓ 还不如常数预测 | 永远回答 × 只错 3%。",
+                "✓ too low | The minimum of ten noisy figures includes good luck.",
+                "✓ 偏低 | 十个带噪声的数取最小，里面含有运气。",
             ),
         ),
         ask(
             tr(
-                "You change a column from kilograms to grams. What changes?",
-                "把某一列从千克换成克，什么会改变？",
+                "Your test error is 4%, and 97% of the test rows are ×. What do these figures show?",
+                "你的测试误差是 4%，而测试集中 97% 的行是 ×。这两个数字说明了什么？",
+            ),
+            tr(
+                "✗ The model finds most of the ○ rows | It could miss every one of them, and still err on just 4%.",
+                "✗ 模型找出了大部分 ○ | 即使一个 ○ 也没找到，误差也可以只有 4%。",
+            ),
+            tr(
+                "✓ A constant would make fewer mistakes | Answering × every time errs on 3%.",
+                "✓ 常数预测犯的错更少 | 每次都回答 ×，误差只有 3%。",
+            ),
+            tr(
+                "✗ The degree was set too high | It may as well be too low. To tell, compare E_in with E_val.",
+                "✗ 转换的次数取得太高了 | 也可能是太低了。要比较 E_in 和 E_val 才能判断。",
+            ),
+        ),
+        ask(
+            tr(
+                "You change a column from kilograms to grams, and fit phi(X, 5) by least squares with no penalty. What can change?",
+                "把某一列从千克换成克，再对 phi(X, 5) 做不带惩罚的最小二乘。什么可能改变？",
             ),
             tr(
                 "✓ The rounding errors | The columns of Z now differ hugely in size.",
-                "✓ 舍入误差 | Z 的各列大小变得极为悬殊。",
+                "✓ 计算中的舍入误差 | Z 的各列大小变得极为悬殊。",
             ),
             tr(
                 "✗ The hypothesis set | The weights can absorb the factor.",
-                "✗ 假设空间 | 这个倍数可以被权重吸收。",
+                "✗ 能表示的分类边界 | 这个倍数可以被权重吸收。",
             ),
             tr(
-                "✗ d_VC | The same curves shatter the same points.",
-                "✗ d_VC | 曲线还是那些曲线，能打散的点也不变。",
+                "✗ The VC dimension | The same curves shatter the same points.",
+                "✗ 假设空间的 VC维 | 曲线还是那些曲线，能打散的点也不变。",
+            ),
+        ),
+        ask(
+            tr(
+                "A quadratic with a tuned penalty validates better than a line with no penalty. What should you do next?",
+                "调好惩罚的二次模型，验证误差低于不带惩罚的直线。下一步该做什么？",
+            ),
+            tr(
+                "✓ Tune λ at Q = 1 as well | Two things changed at once. The gain may come from the penalty, and not from the degree.",
+                "✓ 给 Q = 1 也调一调 λ | 同时变了两样东西。好处也许来自惩罚，而不是来自次数。",
+            ),
+            tr(
+                "✗ Let the test set decide | A test set that makes a choice has become a validation set.",
+                "✗ 交给测试集来裁决 | 测试集一旦参与选择，就成了验证集。",
+            ),
+            tr(
+                "✗ Report that the boundary is curved | The contest was not fair, so it does not show that.",
+                "✗ 报告真实的边界是弯曲的 | 这场比较并不公平，得不出这个结论。",
             ),
         ),
     ]
