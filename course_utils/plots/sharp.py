@@ -15,11 +15,12 @@ class Figure(matplotlib.figure.Figure):
 
 
 def png(figure: matplotlib.figure.Figure) -> bytes:
-    """A palette makes it about a third of the size, which pays for the extra pixels."""
+    """A palette makes it about a third of the size, which pays for the extra pixels. Median cut
+    keeps large areas at their own colour, where a faster method would merge pale ones."""
     full, small = io.BytesIO(), io.BytesIO()
     look = {"bbox_inches": "tight", "pil_kwargs": {"compress_level": 0}}
     figure.savefig(full, format="png", dpi=DENSITY * figure.dpi, **look)  # type: ignore[arg-type]
-    Image.open(full).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(small, "png")
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(small, "png")
     return small.getvalue()
 
 

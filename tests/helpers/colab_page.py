@@ -34,7 +34,9 @@ def _exchange(client, outgoing):
         content = {"comm_id": sent["id"], "data": sent["data"]}
         buffers = [bytes(buffer) for buffer in sent["buffers"]]
         client.session.send(client.shell_channel.socket, "comm_msg", content, buffers=buffers)
-    incoming = client.iopub_channel.get_msgs()
+    incoming = []
+    while client.iopub_channel.msg_ready():
+        incoming.append(client.get_iopub_msg())
     return json.dumps([{key: m[key] for key in ("msg_type", "content")} for m in incoming])
 
 

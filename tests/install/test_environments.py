@@ -74,7 +74,7 @@ class TestColab:
         execute = [python, "-m", "nbconvert", "--to=notebook", "--execute", "--stdout"]
         for first in ("zh/00_start_here.ipynb", "homework/hw1.ipynb"):  # these two install
             run(*execute, shutil.copy(notebooks / first, work), env=env, cwd=work)
-        names = [*notebooks.glob("0*.ipynb"), *notebooks.glob("homework/*.ipynb")]
+        names = [*notebooks.glob("[0-9]*.ipynb"), *notebooks.glob("homework/*.ipynb")]
         nbval(python, *(shutil.copy(name, work) for name in names), env=env, cwd=work)
         assert before < set(run(python, "-m", "pip", "list", "--format=freeze").split())
         drive_classic_notebook(python, work, env, browser)
@@ -116,7 +116,7 @@ def drive_classic_notebook(python, work, env, browser):
 
 
 class TestColabsWidgetManager:
-    """It is not on npm. Build googlecolab/colab-cdn-widget-manager, and name dist/manager.min.js."""
+    """Build googlecolab/colab-cdn-widget-manager, and name its dist/manager.min.js."""
 
     CALLS = "degree(N=30) perceptron() table(T) shatter() weights(6) weights() line() lift()"
     CALLS = [*CALLS.split(), "paraboloid()", "match()", "cost()", "variance()"]

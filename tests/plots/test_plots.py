@@ -1,10 +1,14 @@
+import io
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from PIL import Image
 
 from course_utils import datasets, plots
+from course_utils.plots import sharp
 from course_utils.plots.style import label
 
 
@@ -65,3 +69,13 @@ def test_many_panels_wrap_unless_a_size_is_given(n, size, shape):
     axes = plots.panels(n, **size)
     plt.close()
     assert axes.shape == (n,) and axes[0].get_gridspec().get_geometry() == shape
+
+
+def test_the_palette_keeps_pale_colours_apart(ax):
+    plots.points(ax, *datasets.circle(100, rng=0))
+    pale = [(250, 253, 255), (255, 251, 247)]
+    for left, colour in enumerate(pale, -1):
+        ax.axvspan(left, left + 1, color=np.divide(colour, 255))
+    image = Image.open(io.BytesIO(sharp.png(ax.figure))).convert("RGB")
+    commonest = {colour for _, colour in sorted(image.getcolors())[-3:]}
+    assert commonest == {(255, 255, 255), *pale}
