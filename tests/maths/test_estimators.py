@@ -94,7 +94,9 @@ def exact_fit(X, y, Q):
 
 
 @pytest.mark.parametrize(
-    ("d", "Q", "sigma"), [(1, 8, 1), (1, 10, 1.5), (2, 4, 1), (2, 7, 1), (2, 6, 2), (3, 4, 2)]
+    ("d", "Q", "sigma"),
+    # In the last two, the Legendre basis alone misses the exact fit by 0.7 and by 3.
+    [(1, 8, 1), (1, 10, 1.5), (2, 4, 1), (2, 7, 1), (2, 6, 2), (3, 4, 2), (1, 14, 2), (2, 6, 3)],
 )
 def test_skewed_features_against_mpmath(d, Q, sigma):
     rng = np.random.default_rng(Q)
