@@ -1,0 +1,160 @@
+"""Pasting earns under a fifth of the automatic points.
+
+Each question gets the nearest code of the lessons, the practice solutions and the library, renamed
+and wrapped to fit. Where there are several, the best counts.
+"""
+
+import pytest
+
+LESSONS = """
+from itertools import combinations_with_replacement
+from math import comb
+
+from course_utils import *
+from course_utils.maths import selection, transforms
+
+def pla_path(Z, y, rounds=50):
+    path = [np.zeros(Z.shape[1])]
+    for n in list(range(len(y))) * rounds:
+        if y[n] * (Z[n] @ path[-1]) <= 0:
+            path.append(path[-1] + y[n] * Z[n])
+    return path
+
+def squares(X):
+    return np.column_stack([np.ones(len(X)), X**2])
+
+def distance(X):
+    return np.column_stack([np.ones(len(X)), np.hypot(X[:, 0], X[:, 1])])
+
+def cover(N, n):
+    return 2 * sum(comb(N - 1, k) for k in range(n))
+
+def pad(w, d, Q):
+    return np.pad(w, (0, n_terms(d, Q) - len(w)))
+
+def first_good_enough(e_in, target):
+    for Q, e in enumerate(e_in):
+        if e <= target:
+            return Q
+    return len(e_in) - 1
+"""
+
+
+def two_fits(first, second):
+    return f"""
+fits = [(f, least_squares(f(X_train), y_train).w) for f in ({first}, {second})]
+test_errors = [zero_one_error(f(X_test), y_test, w) for f, w in fits]
+w_fit = fits[1][1]
+"""
+
+
+def swept(algorithm):
+    return f"""
+def pocket_chain(X, y, max_degree):
+    return sweep(X, y, max_degree, algorithm="{algorithm}", max_updates=100, cv=None).e_in
+"""
+
+
+HW1 = {
+    "q1": [
+        """
+def perceptron(Z, y, max_updates):
+    path = pla_path(Z, y)[: max_updates + 1]
+    return path[-1], len(path) - 1
+""",
+        "perceptron = draft",
+    ],
+    "q2": [
+        "def gradient(Z, y, w): return -(y / (1 + np.exp(y * (Z @ w)))) @ Z / len(y)",
+        "def gradient(Z, y, w): return 2 * Z.T @ (Z @ w - y) / len(y)",
+    ],
+    "q3": [
+        """
+def quadratic(X):
+    x1, x2 = X.T
+    return np.column_stack([np.ones(len(X)), x1, x2, x1**2, x1 * x2, x2**2])
+""",
+        """
+def quadratic(X):
+    products = [X[:, i] * X[:, j] for i in range(len(X.T)) for j in range(i, len(X.T))]
+    return np.column_stack([np.ones(len(X)), X, *products])
+""",
+        "def quadratic(X): return phi(X, 2)",
+    ],
+    "q4": [
+        two_fits(first, "lambda X: phi(X, 2)")
+        for first in ("lambda X: phi(X, 1)", "squares", "distance")
+    ],
+    "q5": ["w_curve = (-33, 20, 4, -3, -2, -3)"],
+    "q6": ["def ellipse_weights(centre, axes, angle): return (4, 2, -4, -1, 0, -1)"],
+    "q7": ["def conic_kind(w): return classify_conic(w).kind"],
+}
+HW2 = {
+    "q1": [
+        "def exponents(d, Q): return list(combinations_with_replacement(range(d + 1), Q))",
+        "def exponents(d, Q): return list(transforms.monomials(d, Q))",
+    ],
+    "q2": ["my_phi = phi"],
+    "q3": ["N, d, Q = numbers[:3]; columns = n_terms(d, Q); gigabytes = 8 * N * columns / 1e9"],
+    "q4": ["rows_needed = vc_bound"],
+    "q5": ["def impossible_labels(Z): return np.resize((1, -1, 1, -1, -1), len(Z))"],
+    "q6": ["binary_vc = n_terms"],
+    "q7": [
+        f"N, Q = numbers[:2]; chance = cover(N, {n}) / 2**N" for n in ("n_terms(2, Q)", "Q", "5")
+    ],
+}
+HW3 = {
+    "q1": ["embed = pad", "def embed(w, d, Q): return pad(w, d + 1, Q)"],
+    "q2": [
+        """
+def pocket_chain(X, y, max_degree):
+    w, counts = np.zeros(1), []
+    for Q in range(max_degree + 1):
+        w = pocket(phi(X, Q), y, w0=pad(w, X.shape[1], Q), max_updates=100).w
+        counts.append(zero_one_error(phi(X, Q), y, w))
+    return counts
+""",
+        swept("pocket"),
+        swept("least_squares"),
+    ],
+    "q3": [
+        """
+def cv_error(X, y, Q, fold):
+    errors = []
+    for train, held in [(fold != k, fold == k) for k in set(fold)]:
+        g = PolynomialClassifier(Q).fit(X[train], y[train])
+        errors.append(np.mean(g.predict(X[held]) != y[held]))
+    return np.mean(errors), np.std(errors, ddof=1) / np.sqrt(len(errors))
+""",
+        "cv_error = draft",
+    ],
+    "q4": [
+        "one_se_rule = selection._simplest_near_best",
+        "def one_se_rule(e_val, se): return first_good_enough(e_val, min(e_val))",
+    ],
+    "q5": [
+        """
+result = sweep(X_train, y_train, 6, cv=[(folds != k, folds == k) for k in range(5)])
+curve, chosen = result.e_val, result.recommended
+test_error = 1 - PolynomialClassifier(chosen).fit(X_train, y_train).score(X_test, y_test)
+"""
+    ],
+    "q6": ["reported = [0.5, 0.5, 0.5]"],
+}
+PASTED = {"hw1": HW1, "hw2": HW2, "hw3": HW3}
+
+
+def best_scores(paper):
+    scores = {}
+    for question, asked in paper.automatic.items():
+        names = paper.run([LESSONS], {"draft": None, **paper.given, "numbers": asked.numbers()})
+        pastes = PASTED[paper.name][question]
+        scores[question] = max(asked.score(paper.run([code], names)) for code in pastes)
+    return scores
+
+
+@pytest.mark.parametrize("name", PASTED)
+def test_pasting_earns_under_a_fifth(classes, name):
+    for paper in classes(name):
+        scores = best_scores(paper)
+        assert sum(scores.values()) < 10, (paper.key, scores)
