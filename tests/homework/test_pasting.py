@@ -13,9 +13,10 @@ from math import comb
 from course_utils import *
 from course_utils.maths import selection, transforms
 
-def pla_path(Z, y, rounds=50):
+def pla_path(Z, y, visits=3000):
     path = [np.zeros(Z.shape[1])]
-    for n in list(range(len(y))) * rounds:
+    for visit in range(visits):
+        n = visit % len(y)
         if y[n] * (Z[n] @ path[-1]) <= 0:
             path.append(path[-1] + y[n] * Z[n])
     return path
@@ -100,7 +101,12 @@ HW2 = {
     "q5": ["def impossible_labels(Z): return np.resize((1, -1, 1, -1, -1), len(Z))"],
     "q6": ["binary_vc = n_terms"],
     "q7": [
-        f"N, Q = numbers[:2]; chance = cover(N, {n}) / 2**N" for n in ("n_terms(2, Q)", "Q", "5")
+        "N, Q = numbers[:2]; chance = cover(N, n_terms(2, Q)) / 2**N",
+        """
+N, Q = numbers[:2]
+X_ring = np.column_stack([np.cos(range(N)), np.sin(range(N))])
+chance = cover(N, np.linalg.matrix_rank(phi(X_ring, Q))) / 2**N
+""",
     ],
 }
 HW3 = {

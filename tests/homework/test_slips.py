@@ -214,6 +214,10 @@ def cv_error(X, y, Q, fold):
     shares = [1 - PolynomialClassifier(Q).fit(X[~h], y[~h]).score(X[h], y[h]) for h in held]
     return np.mean(shares), np.std(shares, ddof=1) / np.sqrt(len(shares))
 """
+ONCE = """
+from course_utils import sweep
+curve = sweep(X_train, y_train, 6, cv=[(folds != k, folds == k) for k in range(5)]).e_val
+"""
 RULE = "one_se_rule(means, spreads)"
 REFIT = "fit_twice(X_train, y_train, chosen)"
 LOWEST = "each[:, :M].min(axis=1).mean()"
@@ -269,6 +273,7 @@ HW3 = {
         "the lowest error": (RULE, "np.argmin(means)"),
         "each degree's own se": (RULE, "np.argmax(means <= means.min() + spreads)"),
         "the deviation": (RULE, "one_se_rule(means, spreads * 5**0.5)"),
+        "the curve of fitting once": ONCE,
         "the draft's curve": ("cv_error(X_train", "draft(X_train"),
         "the test rows too": (
             "X_train, y_train, Q, folds",
@@ -296,7 +301,12 @@ HW3 = {
 UNWARNED = {
     ("hw2", "q4"): ["a low ceiling"],
     ("hw2", "q7"): ["no constant", "one term too many", "the opposite event"],
-    ("hw3", "q5"): ["refitted once", "refitted on every row"],
+    ("hw3", "q5"): [
+        "each degree's own se",
+        "the deviation",
+        "refitted once",
+        "refitted on every row",
+    ],
     ("hw3", "q6"): ["the last models", "agreements counted"],
 }
 SLIPS = [
