@@ -1,4 +1,7 @@
-"""The explorers beside `@interact` with pyplot, in one real JupyterLab."""
+"""The explorers beside `@interact` with pyplot, in one real JupyterLab.
+
+Give another Python as the argument to measure the version of the course that it has.
+"""
 
 import shutil
 import sys
@@ -15,17 +18,19 @@ SET_UP = """import matplotlib.pyplot as plt, numpy as np
 from ipywidgets import interact
 from course_utils import PolynomialClassifier, datasets, explore, plots
 X, y = datasets.circle(100, noise=0.1, rng=0)
-fits = [PolynomialClassifier(Q).fit(X, y) for Q in range(21)]"""
+fits = [PolynomialClassifier(Q).fit(X, y) for Q in range(21)]
+def panels():  # pyplot's own figure: those of plots.panels have more pixels, and would be slower
+    return plt.subplots(1, 2, figsize=(7.4, 3.6), dpi=90, layout="constrained")[1]"""
 PEER_W = """@interact(w0=(-3, 3, 0.05))
 def show(w0=0.6):
-    left, right = plots.panels(2)
+    left, right = panels()
     plots.classifier(left, X, y, lambda P: w0 - (P**2).sum(axis=1))
     plots.classifier(right, X**2, y, lambda Z: w0 - Z.sum(axis=1))
     plt.show()"""
 PEER_Q = """errors = [1 - g.score(X, y) for g in fits]
 @interact(Q=(0, 20))
 def show(Q=2):
-    left, right = plots.panels(2)
+    left, right = panels()
     plots.classifier(left, X, y, fits[Q].decision_function)
     plots.curve(right, range(21), errors, "E_in")
     plt.show()"""
@@ -77,7 +82,8 @@ def main() -> bool:
     cells = [SET_UP, "w = explore.weights()\nw", PEER_W, "q = explore.degree()\nq", PEER_Q]
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with serve(browser, Path(home)) as lab, lab.open("speed.ipynb", cells) as page:
+        server = serve(browser, Path(home), *sys.argv[1:])
+        with server as lab, lab.open("speed.ipynb", cells) as page:
             boxes = page.locator(".widget-vbox")
             expect(boxes.locator("img")).to_have_count(2)
             met = True

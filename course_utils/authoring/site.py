@@ -17,6 +17,7 @@ from tqdm import tqdm
 import course_utils
 from course_utils.authoring import build as notebooks
 from course_utils.authoring import catalogue
+from course_utils.explore.outputs import without_stills
 from course_utils.settings import LANGUAGES
 
 BOOK = Path(__file__).with_name("book")
@@ -62,7 +63,10 @@ def fetch_scripts(folder: Path) -> None:
 def _page(source: Path, language: str, folder: Path) -> None:
     nb = notebooks.execute(notebooks.notebook(source, language), keep_widgets=True)
     nb.cells = [c for c in nb.cells if not {"setup", "badges"} & set(c.metadata.get("tags", []))]
-    for cell in nb.cells:  # a homework is a file to download, not a page
+    for cell in nb.cells:
+        if cell.cell_type == "code":
+            cell.outputs = without_stills(cell.outputs)
+        # A homework is a file to download, not a page.
         cell.source = re.sub(
             r"\[([^]]+)\]\((homework/.+?)\)", r'<a href="\2" download>\1</a>', cell.source
         )

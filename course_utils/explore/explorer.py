@@ -81,6 +81,7 @@ class Explorer(widgets.VBox):
         self._publish(data)
         grid = widgets.GridBox(list(controls.values()), layout=_GRID)
         super().__init__([grid, self._view], layout={"max_width": "860px"})
+        self.add_class("nt-box")
         for key in refit:
             controls[key].observe(self._observed, "value")
         _replace_last_run(self)

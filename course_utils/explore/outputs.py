@@ -60,6 +60,14 @@ def bundle(model_id: str, name: str, scene: Data) -> tuple[Data, Data]:
     return _widget(model_id, name) | still, metadata
 
 
+def without_stills(outputs: list[Data]) -> list[Data]:
+    """A cell's outputs for a page that holds the widgets' state, and so needs no stills."""
+    captions = [
+        i for i, o in enumerate(outputs) if _STYLE in o.get("data", {}).get("text/html", "")
+    ]
+    return [o for i, o in enumerate(outputs) if i not in captions and i + 1 not in captions]
+
+
 def _show_in_colab(data: Data, metadata: Data, plain: bool) -> None:
     """Colab saves widgets with the notebook, so one output does. It names the manager that can load
     a canvas on `display` alone, never on a cell's value. Plain mode does without that manager."""

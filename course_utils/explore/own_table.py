@@ -58,7 +58,7 @@ class _TableExplorer(Explorer):
             name, N = self._file.name, len(self.table.y)
             read = tr(f"Read {N:,} rows from {name}.", f"已从 {name} 读入 {N:,} 行。")
             for scene in data["frames"]:
-                scene["text"].append(" ".join([read, *self.table.notes]))
+                scene["text"].append(tr(" ", "").join([read, *self.table.notes]))
         return data
 
     def _add(self, a: float, b: float) -> None:

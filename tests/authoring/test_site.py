@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from course_utils.authoring import build, catalogue, site
 
 PAGES = [f"{folder}{source.stem}.html" for folder in ("", "zh/") for source in catalogue.lessons()]
+STRETCH = "i => i.height / i.width * i.naturalWidth / i.naturalHeight"
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -61,7 +62,9 @@ def test_formulas_links_and_sliders(page, book, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
     for link in page.locator("a[href]").evaluate_all("links => links.map(a => a.href)"):
         assert not link.startswith(url) or (out / urldefrag(link).url.removeprefix(url)).is_file()
-    assert explorers(page).count()
+    assert explorers(page).count() and not page.locator(".nt-still").count()
+    for figure in page.locator(".cell_output img").all():
+        assert figure.evaluate(STRETCH) == pytest.approx(1, abs=0.02)
     for box in explorers(page).all():
         live = box.locator(".widget-slider:not(:has([disabled]))")
         if live.count():
@@ -109,6 +112,7 @@ def test_sliders_live_in_exported_html(page, book):
     (book[0] / "exported.html").write_text(html, "utf-8")
     page.goto(book[1] + "exported.html")
     expect(explorers(page)).to_have_count(3)
+    expect(page.locator(".nt-still:visible, img:visible")).to_have_count(0)
     for box, text in zip(explorers(page).all(), ["sign(3 ", "Q = 20", "t = 1.00"], strict=True):
         slide(box, box.locator(".widget-slider").first, 1)
         expect(box).to_contain_text(text)

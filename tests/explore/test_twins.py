@@ -1,5 +1,6 @@
 """Whatever exists in both Python and JavaScript gives the same answers."""
 
+import json
 import re
 from itertools import product
 
@@ -32,8 +33,10 @@ def test_conics(js, language, monkeypatch):
     rng = np.random.default_rng(0)
     small = np.array(list(product([-1, 0, 1, 2], repeat=6)))  # most degenerate cases
     cases = np.r_[small, small * 0.35, rng.integers(-60, 61, (3000, 6)) / 20].round(10).tolist()
-    script = "([ws, say]) => ws.map(w => [describe(classify(w), say), formula(w)])"
-    assert js(script, [cases, words()]) == [[str(classify_conic(w)), formula(w)] for w in cases]
+    script = """text => { const [ws, say] = JSON.parse(text);
+      return JSON.stringify(ws.map(w => [describe(classify(w), say), formula(w)])) }"""
+    found = json.loads(js(script, json.dumps([cases, words()])))  # as text, it passes much faster
+    assert found == [[str(classify_conic(w)), formula(w)] for w in cases]
 
 
 def same(a, b):
@@ -81,6 +84,15 @@ def test_ticks_are_short_and_true_in_any_units(js, power, length, offset):
     for at, text in found["ticks"]:
         assert len(text) <= 5
         assert value_of(found["label"], text) == pytest.approx(at, abs=1e-5 * span)
+
+
+def test_years_stay_years(js):
+    found = js("axis([2006.84, 2009.16], 'year', 6)")
+    assert found["label"] == "year" and [text for _, text in found["ticks"]] == [
+        "2007",
+        "2008",
+        "2009",
+    ]
 
 
 def test_the_turned_paraboloid(js):

@@ -122,7 +122,8 @@ class TestColabsWidgetManager:
     CALLS = [*CALLS.split(), "paraboloid()", "match()", "cost()", "variance()"]
 
     @pytest.fixture(scope="class")
-    def page(self, program, browser, tmp_path_factory):
+    @classmethod
+    def page(cls, program, browser, tmp_path_factory):
         if not (manager := os.environ.get("COURSE_COLAB_MANAGER")):
             pytest.skip("set COURSE_COLAB_MANAGER to a build of Colab's widget manager")
         root = tmp_path_factory.mktemp("colab") / "env"
@@ -130,11 +131,11 @@ class TestColabsWidgetManager:
         cells = [
             "from course_utils import datasets, explore, load_table",
             "T = load_table(datasets.path('iris'), positive='setosa')",
-            *(f"explore.{call}" for call in self.CALLS),
+            *(f"explore.{call}" for call in cls.CALLS),
         ]
         env = env_of(python, PYTHONPATH=ROOT)
         with colab_page.opened(browser, python, Path(manager), cells, env=env) as page:
-            expect(lab.explorers(page)).to_have_count(len(self.CALLS))
+            expect(lab.explorers(page)).to_have_count(len(cls.CALLS))
             yield page
             assert not [problem for problem in page.problems if "anywidget" not in problem]
 

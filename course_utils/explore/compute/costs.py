@@ -28,7 +28,7 @@ def _log_chart(
     ticks = [[k, _power(k)] for k in range(low, high + 1, 1 + (high - low) // 6)]
     panel = {
         "xlim": [-0.5, TOP + 0.5],
-        "ylim": [low - 0.1, high + 0.1 * (high - low)],
+        "ylim": [low - 0.04 * (high - low), high + 0.1 * (high - low)],
         "yticks": ticks,
     }
     rule = path([[-1, log10(level)], [TOP + 1, log10(level)]], color="green", dash=True, label=name)

@@ -45,7 +45,7 @@ def chart(Q: int, top: int, highest: float) -> Data:
 
 def classified(g: Polynomial, X: np.ndarray, y: np.ndarray, panel: Data, **ring: float) -> Data:
     wrong = mark("rings", X[(g(X) > TIE) != (y > 0)], **ring)
-    return panel | {"marks": [region(g, panel, fill=True), "points", wrong]}
+    return panel | {"marks": [region(g, panel, fill=True), wrong, "points"]}
 
 
 def terms(Q: int, N: int) -> str:
@@ -123,6 +123,9 @@ def variances(N: int, noise: float, data: str, seed: int) -> Data:
             f"两次抽样的预测在 {apart:.0%} 的点上不同。",
         )
         panels = [plane, chart(Q, top, np.max(np.array(rows)[:, :2]))]
-        scenes.append({"panels": panels, "text": [terms(Q, N), summary]})
+        text = [terms(Q, N), summary]
+        if Q == 0:
+            text.append(tr("A constant has no boundary to draw.", "常数没有边界可画。"))
+        scenes.append({"panels": panels, "text": text})
     means = np.transpose(rows)
     return frames(scenes, "Q", curves=curves(E_in=means[0], E_out=means[1]))

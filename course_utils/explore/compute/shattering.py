@@ -38,7 +38,9 @@ def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:
             "不可能：这个次数的曲线都给不出这组标签。",
         )
     else:
-        verdict = tr("Separable: here is one curve that does it.", "可分：图中就是一条可行的曲线。")
+        verdict = tr(
+            "Separable: the shading shows one way to do it.", "可分：图中的底色就是一种分法。"
+        )
         marks.insert(0, region(lambda P: phi(P, Q) @ w, SQUARE, fill=True))
     count, n = _possible(places, N, Q), n_terms(2, Q)
     tally = tr(

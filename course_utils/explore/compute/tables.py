@@ -68,7 +68,7 @@ def _left_out(rows: int, outside: int) -> list[str]:
                 f"有 {outside} 个离群点在图外，拟合时仍然用到它们。",
             )
         )
-    return [" ".join(notes)] if notes else []
+    return [tr(" ", "").join(notes)] if notes else []
 
 
 def by_degree(table: Table, x1: int, x2: int, algorithm: str, added: Sequence[Point] = ()) -> Data:
@@ -87,6 +87,8 @@ def by_degree(table: Table, x1: int, x2: int, algorithm: str, added: Sequence[Po
     errors = {"E_in": np.array([error(g(X), y) for g in fits]), **validation}
     notes = [advice, f"○: {table.label_name} = {table.positive}"]
     notes += _left_out(len(table.y), _outside(own, panel))
+    if x1 == x2:
+        notes.append(tr("Both axes show the same column.", "两个坐标轴是同一列。"))
     scenes = []
     for Q, g in enumerate(fits):
         plane = classified(g, X[ringed], y[ringed], panel, size=2 * size, width=size / 6)

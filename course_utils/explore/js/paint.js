@@ -133,7 +133,8 @@ const MARKS = {
     if (mark.fill) shade(view, () => pen.fill("evenodd"));
     pen.stroke();
   },
-  points({ xy, y, size = 3.2 }, { pen, to, colors }) {
+  points({ xy, y, size: full = 3.2 }, { pen, to, colors, zoom }) {
+    const size = full * zoom;
     pen.lineWidth = 0.5 + size / 3.5;
     for (const positive of [true, false]) {
       pen.beginPath();
@@ -146,9 +147,9 @@ const MARKS = {
       pen.stroke();
     }
   },
-  rings({ xy, size = 6.5, width = 0.7 }, { pen, to }) {
-    pen.lineWidth = width;
-    for (const point of xy) circle(pen, to(point), size);
+  rings({ xy, size = 6.5, width = 0.7 }, { pen, to, zoom }) {
+    pen.lineWidth = width * zoom;
+    for (const point of xy) circle(pen, to(point), size * zoom);
     pen.stroke();
   },
   path(mark, { pen, to }) {
@@ -182,7 +183,7 @@ function segment(pen, [x, y], [dx, dy]) {
 function axes(view) {
   const { pen, panel, to, area } = view;
   const [bottom, middle] = [area.top + area.height, area.left + area.width / 2];
-  const across = axis(panel.xlim, panel.xlabel, Math.min(6, area.width / 45));
+  const across = axis(panel.xlim, panel.xlabel, area.width < 260 ? 5 : 6);
   const up = axis(panel.ylim, panel.ylabel, 6);
   style(view, { width: 0.8 });
   pen.rect(area.left, area.top, area.width, area.height);
@@ -240,7 +241,8 @@ export function paint(canvas, panel, dark) {
     area.left + ((x - xlim[0]) / (xlim[1] - xlim[0])) * area.width,
     area.top + ((ylim[1] - y) / (ylim[1] - ylim[0])) * area.height,
   ];
-  const view = { pen, panel, to, area, colors: dark ? DARK : LIGHT };
+  const zoom = Math.min(1, Math.sqrt(area.width / 350)); // smaller marks on a phone
+  const view = { pen, panel, to, area, zoom, colors: dark ? DARK : LIGHT };
   pen.scale(pixels / side, pixels / side);
   Object.assign(pen, {
     font: FONT,
