@@ -1,61 +1,65 @@
-"""`course grade` on a generated class of 100, beside a loop of `otter run`."""
+"""`course grade --jobs 1` on 20 different right submissions, beside `otter run` on each."""
 
-import csv
-import os
+import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from course_utils.grading.grade import grade
+from course_utils.grading.autograder import unzipped
 from course_utils.releasing.release import release
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
-from classroom import submissions  # noqa: E402
+from classroom import add, column, folder_of, notebook, pack  # noqa: E402
 
-COMPARED = 10
+STUDENTS, TARGET = 20, 8
+PLOT = "import matplotlib.pyplot as plt\nplt.scatter(*X_train.T, c=y_train)\nplt.show()"
 
 
-def timed_class(
-    work: Path, name: str, files: list[tuple], jobs: int | None = None
-) -> tuple[float, int]:
-    """The seconds taken, and how many marks are right."""
-    (folder := work / name).mkdir()
-    for i, (data, _) in enumerate(files):
-        (folder / f"student_{i}_1_作业.ipynb").write_bytes(data)
+def timed(work: Path, *command: object) -> float:
     start = perf_counter()
-    grade(work / "hw1", folder, work / f"{name}-marks", jobs=jobs)
-    seconds = perf_counter() - start
-    with (work / f"{name}-marks/grades.csv").open(encoding="utf-8-sig") as file:
-        scores = [row["score"] for row in csv.DictReader(file)]
-    return seconds, sum(s == str(mark or "") for s, (_, mark) in zip(scores, files, strict=True))
+    words = [sys.executable, "-m", *map(str, command)]
+    subprocess.run(words, cwd=work, check=True, capture_output=True)
+    return perf_counter() - start
+
+
+def submission(solution: bytes, n: int) -> bytes:
+    """Each has scratch work of its own, and one in four draws a figure."""
+    scratch = [f"tried = phi(X_train, {1 + n % 5})[{n}]\nprint(tried)"]
+    if n % 4 == 0:
+        scratch.append(PLOT)
+    return notebook(add(*scratch, above="w_curve ="), start=solution)
+
+
+def plain_otter(work: Path) -> Path:
+    """The same tests without our plugin, which would add our own start-up to Otter's time."""
+    files = unzipped((work / "hw1/instructor/hw1_autograder.zip").read_bytes())
+    config = json.loads(files["otter_config.json"]) | {"plugins": []}
+    return pack(work / "plain.zip", files | {"otter_config.json": json.dumps(config)})
 
 
 def main(work: Path) -> bool:
     release("hw1", "the-benchmark-key", work / "hw1")
-    clean, *accidents = submissions(work / "hw1").values()
-    seconds, right = timed_class(work, "class", (accidents * 2 + [clean] * 100)[:100])
-    print(
-        f"class of 100, {2 * len(accidents)} with accidents: {seconds:.0f} s, {right} marks right"
-    )
-
-    otter = [sys.executable, "-m", "otter", "run", "-a", "hw1/instructor/hw1_autograder.zip"]
-    start = perf_counter()
-    for _ in range(COMPARED):
-        subprocess.run(
-            [*otter, "hw1/instructor/hw1_solution.ipynb"], cwd=work, check=True, capture_output=True
-        )
-    peer = perf_counter() - start
-    print(f"otter run: {peer / COMPARED:.1f} s each")
-    met = right == 100
-    for jobs in sorted({1, os.cpu_count() or 1}):
-        ours, right = timed_class(work, f"clean-{jobs}", [clean] * COMPARED, jobs)
-        print(f"--jobs {jobs}: {ours / COMPARED:.1f} s each, {peer / ours:.1f}x (target 1.6x)")
-        met &= peer / ours >= 1.6 and right == COMPARED
-    return met
+    solution = (work / "hw1/instructor/hw1_solution.ipynb").read_bytes()
+    files = {f"{n}.ipynb": submission(solution, n) for n in range(STUDENTS)}
+    folder_of(work / "in", files)
+    archive, peer = plain_otter(work), 0.0
+    for name in files:
+        peer += timed(work, "otter", "run", "-a", archive, f"in/{name}")
+        tests = json.loads((work / "results.json").read_bytes())["tests"]
+        assert sum(test.get("score", 0) for test in tests) == 50
+    print(f"otter run: {peer:.0f} s, {peer / STUDENTS:.2f} s each")
+    ratios = []
+    for jobs in (1, 2):
+        out = work / f"out{jobs}"
+        ours = timed(work, "course_utils", "grade", "hw1", "in", "--out", out, "--jobs", jobs)
+        assert list(column(out, "score").values()) == ["50"] * STUDENTS
+        print(f"--jobs {jobs}: {ours:.1f} s, {ours / STUDENTS:.2f} s each, {peer / ours:.1f}x")
+        ratios.append(peer / ours)
+    return ratios[0] >= TARGET
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        sys.exit(0 if main(Path(temporary)) else "a target was missed")
+        sys.exit(0 if main(Path(temporary)) else f"the target of {TARGET}x was missed")

@@ -13,6 +13,7 @@ from typer import Argument, Option
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 Language = Annotated[str, Option(help="en or zh.")]
 Released = Annotated[Path, Argument(metavar="DIR", help="What `course release` wrote.")]
+REQUIRED: Any = ...  # to typer, for an option that follows an optional argument
 UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
 _TEACH = "otter jupytext yaml jinja2 pydantic filelock nh3 latex2mathml rapidfuzz mdit_py_plugins"
 EXTRAS = dict.fromkeys(_TEACH.split(), "teach") | dict.fromkeys(["sphinx", "myst_nb"], "site")
@@ -100,14 +101,20 @@ def release(
 @app.command()
 def grade(
     folder: Released,
-    out: Annotated[Path, Option(help="The class's folder. Give it again to add to the class.")],
     submissions: Annotated[
         Path | None,
         Argument(help="A Canvas or Moodle zip, a folder or a notebook. Optional on later runs."),
     ] = None,
+    out: Annotated[Path, Option(help="The class's folder. Give it again to go on.")] = REQUIRED,
     jobs: Annotated[int | None, Option(min=1, help="At once. Default: the cores, to 8.")] = None,
     gradebook: Annotated[Path | None, Option(help="The platform's CSV, to fill in.")] = None,
     column: Annotated[str | None, Option(help="Its column for the marks, if unclear.")] = None,
+    cell_seconds: Annotated[
+        float | None, Option(min=1, help="For a statement or a test: 20 at first. Remembered.")
+    ] = None,
+    no_sandbox: Annotated[
+        bool, Option("--no-sandbox", help="Run students' code with your own rights.")
+    ] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace marks in the gradebook, but never an excusal.")
     ] = False,
@@ -117,12 +124,6 @@ def grade(
     late_exempt: Annotated[
         list[str] | None, Option(help="All the ids that it spares, with commas. Remembered.")
     ] = None,
-    cell_seconds: Annotated[
-        float | None, Option(min=1, help="For a statement or a test: 20 at first. Remembered.")
-    ] = None,
-    no_sandbox: Annotated[
-        bool, Option("--no-sandbox", help="Run students' code with your own rights.")
-    ] = False,
 ) -> None:
     """Grade a class, add the marks that people entered, and write the gradebook and feedback."""
     from course_utils.grading import grade

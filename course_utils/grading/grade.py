@@ -16,7 +16,7 @@ from course_utils.grading.autograder import ReleaseFolder
 from course_utils.grading.gradebook import Gradebook
 from course_utils.grading.ledger import Store
 from course_utils.grading.records import Mark
-from course_utils.grading.reports import feedback, sheets, writing
+from course_utils.grading.reports.assemble import write_reports
 from course_utils.grading.reports.summary import Summary
 from course_utils.grading.results import Results
 from course_utils.grading.running.runner import CELL_SECONDS, Runner
@@ -103,27 +103,16 @@ def _class(store: Store, book: Gradebook | None, results: Results, jobs: int) ->
     return roll.enrol(marks, book) if book else marks
 
 
-def _report(store: Store, marks: list[Mark], book: Gradebook | None, overwrite: bool) -> Summary:
+def _finish(store: Store, marks: list[Mark]) -> Summary:
+    """Add people's marks and the late rule, and see what has moved."""
     release, ledger = store.release, store.ledger
     problems = totals.enter(store.out / "marks", marks, release, ledger)
     for mark in marks:
         totals.add_up(mark, release, ledger.late)
     roll.record_changes(marks, release, ledger)
-    summary = Summary(release, marks, problems, changes=ledger.changes, run=ledger.runs)
-    summary.late = ledger.late
+    summary = Summary(release, marks, problems, ledger.changes, ledger.runs, ledger.late)
     if unknown := set(ledger.late.exempt) - {mark.id for mark in marks}:
         summary.notes.append(f"--late-exempt names no student with {', '.join(sorted(unknown))}.")
-    pages = feedback.pages(marks, release)
-    reports = {f"feedback/{feedback.file_name(key)}": page for key, page in pages.items()}
-    reports["feedback.zip"], summary.by_hand = feedback.bundle(marks, release, pages)
-    reports["grades.csv"] = sheets.grades(marks, release)
-    if release.written:
-        reports["written.csv"] = sheets.written(marks, release)
-    if book:
-        reports["gradebook.csv"] = roll.filled(book, marks, release, overwrite)
-        summary.notes += book.notes
-    summary.notes += writing.keep_edited(store, [*reports, "summary.html"])
-    writing.write(store, reports | {"summary.html": summary.page()})
     return summary
 
 
@@ -154,7 +143,7 @@ def grade(
         store = Store(out, release)
         ledger = store.ledger
         ledger.late = totals.late_rule(ledger.late, late_penalty, late_exempt)
-        ledger.seconds = seconds or ledger.seconds or CELL_SECONDS
+        ledger.seconds = float(seconds or ledger.seconds or CELL_SECONDS)
         if store.is_new:
             ledger.inherited = inherited.marks(out, release)
         book = _gradebook(store, gradebook, column)
@@ -170,5 +159,6 @@ def grade(
                 store.take_in(submissions)
             results = Results(out / "results", released, runner)
             marks = _class(store, book, results, jobs or min(os.cpu_count() or 1, 8))
-        summary = _report(store, marks, book, overwrite)
+        summary = _finish(store, marks)
+        write_reports(store, summary, results.solution, book, overwrite)
     return f"{summary.text(len(results.fresh))}\nSee {out / 'summary.html'}."

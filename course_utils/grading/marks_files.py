@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_utils.grading.gradebook import number
@@ -12,6 +13,14 @@ from course_utils.tables.rows import as_text, clean
 
 NEEDED = ["student_id", "question", "score"]
 _SPELLINGS = {"studentid": "student_id", "id": "student_id", "comments": "comment"}
+
+
+@dataclass
+class MarksFiles:
+    lines: list[Entered] = field(default_factory=list)
+    faulty: list[Entered] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # one for each faulty line or file
+    complete: bool = True  # a file that was not read may hold anybody's mark
 
 
 def _title(cell: str) -> str:
@@ -51,9 +60,8 @@ def _bare(cell: str) -> str:
     return re.sub(r"^'(?=\s*[=+@-])", "", cell).strip()
 
 
-def read(folder: Path) -> tuple[list[Entered], list[str], list[Entered]]:
-    """The lines; a message for each that is faulty, or for a file that is; and the faulty lines."""
-    lines, problems, faulty = [], [], []
+def read(folder: Path) -> MarksFiles:
+    found = MarksFiles()
     for path in sorted(p for p in folder.glob("*") if not p.name.startswith((".", "~$"))):
         name = f"{folder.name}/{path.name}"
         try:
@@ -61,7 +69,8 @@ def read(folder: Path) -> tuple[list[Entered], list[str], list[Entered]]:
                 raise ValueError("save it as CSV, directly in that folder")
             rows = list(_table(as_text(path.read_bytes())))
         except ValueError as why:
-            problems.append(f"{name} was not read: {why}.")
+            found.problems.append(f"{name} was not read, so nobody has a total: {why}.")
+            found.complete = False
             continue
         for line, row, beyond in rows:
             key, question, score = (clean(_bare(row.get(title, ""))) for title in NEEDED)
@@ -72,11 +81,13 @@ def read(folder: Path) -> tuple[list[Entered], list[str], list[Entered]]:
                 why_not = "it has more cells than titles; put quotes round a cell with a comma"
             elif score and entered.score is None:
                 why_not = f"the score {score!r} is not a number"
+            elif score.isdigit() and re.fullmatch(r"\d\d?", comment):
+                why_not = f"is the score {score},{comment}? Write it with a point, or in quotes"
             else:
                 why_not = ""
             if why_not:
-                problems.append(f"{where}: {why_not}.")
-                faulty.append(entered)
+                found.problems.append(f"{where}: {why_not}.")
+                found.faulty.append(entered)
             elif score or comment:
-                lines.append(entered)
-    return lines, problems, faulty
+                found.lines.append(entered)
+    return found

@@ -45,6 +45,7 @@ class Results:
     def __init__(self, path: Path, folder: ReleaseFolder, runner: Runner) -> None:
         self.path, self.folder, self.runner = path, folder, runner
         self.release: Release = folder.record
+        self.solution = parsed(folder.solution.read_bytes()) if folder.solution.exists() else None
         settings = {
             "blank": asdict(self.release.blank),
             "seconds": runner.seconds,
@@ -70,9 +71,9 @@ class Results:
 
     def prove_environment(self) -> None:
         """Grade the solution, so that a broken machine marks nobody down."""
-        if not self.folder.solution.exists():
+        if not self.solution:
             return
-        result = self.runner.grade(parsed(self.folder.solution.read_bytes()).cells)
+        result = self.runner.grade(self.solution.cells)
         if why := shortfall(result):
             raise ValueError(f"nobody was marked, because grading does not work here: {why}")
         if {name: q.points for name, q in result.questions.items()} != self.release.points:

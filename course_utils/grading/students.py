@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from course_utils.grading.ledger import Delivery, Entry
 from course_utils.grading.platforms import canvas, moodle
-from course_utils.grading.platforms.common import Layout, Sender, letters
+from course_utils.grading.platforms.common import Layout, Sender
 
 PLATFORMS = [moodle.sender, canvas.sender]
 _COPY = re.compile(r"( ?\(\d+\)|-\d+|-Copy\d+)+$")  # what browsers, Canvas and Jupyter add
@@ -78,7 +78,7 @@ def _students(sender: Sender, book: Layout | None) -> list[Student]:
         ids = moodle.members(sender, book)
     except ValueError as why:
         return [Student(replace(sender, id=folder), hold=str(why))]
-    team = folder if letters(sender.name) in book.teams.get(ids[0], ()) else ""
+    team = folder if moodle.team(sender, book) else ""
     return [Student(replace(sender, id=key), team=team) for key in ids]
 
 
@@ -86,8 +86,10 @@ def _in_delivery(
     delivery: Delivery, homework: str, book: Layout | None, known: set[str]
 ) -> dict[str, Student]:
     students: dict[str, Student] = {}
-    paths = [entry.path for entry in delivery.entries]
-    for entry, sender in zip(delivery.entries, senders(paths, homework, known), strict=True):
+    found_in = senders([entry.path for entry in delivery.entries], homework, known)
+    if book:  # also where the worksheet's word for a group is not one that we know
+        book.has_teams |= any(moodle.team(sender, book) for sender in found_in)
+    for entry, sender in zip(delivery.entries, found_in, strict=True):
         if sender.order:
             entry = replace(entry, order=sender.order + entry.order[6:])  # not the zip's own time
         for found in _students(sender, book):

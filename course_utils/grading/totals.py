@@ -48,14 +48,12 @@ class _Entry:
         if line.submission:
             return line.submission
         identity = digest(ascii([mark.id, question, line.score, line.comment]).encode())
-        before = self.ledger.versions.get(mark.id) or mark.version
-        if not self.ledger.marked.get(identity):
-            self.ledger.marked[identity] = self.ledger.versions.get(mark.id, before)
-        return self.ledger.marked[identity] or "nothing"
+        at_last_run = self.ledger.versions.get(mark.id, mark.version)
+        return self.ledger.marked.setdefault(identity, at_last_run)
 
     def _still_apply(self, lines: list[Entered], mark: Mark, question: str) -> list[Entered]:
         given_to = [self._given_to(line, mark, question) for line in lines]
-        now = mark.version or "nothing"
+        now = mark.version
         if fresh := [line for line, seen in zip(lines, given_to, strict=True) if seen == now]:
             return fresh
         answers = [self.ledger.answers.get(v, {}).get(question) for v in [now, *given_to]]
@@ -99,18 +97,21 @@ def _remember_answers(marks: list[Mark], ledger: Ledger) -> None:
 def enter(folder: Path, marks: list[Mark], release: Release, ledger: Ledger) -> list[str]:
     """Put what is in the marks files on the marks. Returns what is wrong in those files."""
     _remember_answers(marks, ledger)
-    lines, problems, faulty = marks_files.read(folder)
+    files = marks_files.read(folder)
     entry, by_place = _Entry(marks, release, ledger), defaultdict(list)
-    for line in lines:
+    for line in files.lines:
         if place := entry.place(line):
             by_place[place].append(line)
     for (key, question), about in by_place.items():
         entry.settle(entry.marks[key], question, about)
-    for key, question in filter(None, map(entry.place, faulty)):
+    for key, question in filter(None, map(entry.place, files.faulty)):
         entry.marks[key].unsettled.add(question)
         entry.marks[key].entered.pop(question, None)
+    if not files.complete:
+        for mark in marks:
+            mark.unsettled.add(TOTAL)
     ledger.versions = {mark.id: mark.version for mark in marks}
-    return problems + entry.problems
+    return files.problems + entry.problems
 
 
 def late_rule(rule: LateRule, penalty: str | None, exempt: list[str] | None) -> LateRule:

@@ -1,101 +1,120 @@
-"""A generated class: hw1's solution, and what students do to it. The benchmark uses it too."""
+"""Notebooks and folders for the tests of grading. The benchmark uses them too.
 
+They are made from hw1 as version 1.0 released it, so they do not follow the master's wording.
+"""
+
+import csv
 import json
-from copy import deepcopy
+import zipfile
+from pathlib import Path
 
 FULL = 50
+VERSION_1 = Path(__file__).parents[1] / "promises/version_1.zip"
 
 
-def code(source):
-    return {
-        "cell_type": "code",
-        "source": source,
-        "metadata": {},
-        "outputs": [],
-        "execution_count": None,
-    }
+def unpack(folder):
+    """What version 1.0 wrote: release/, in/, out/, some pickles and a list of its names."""
+    with zipfile.ZipFile(VERSION_1) as archive:
+        archive.extractall(folder)
+    return folder
+
+
+def _stored(name):
+    with zipfile.ZipFile(VERSION_1) as archive:
+        return archive.read(f"release/{name}")
+
+
+SOLUTION, BLANK = _stored("instructor/hw1_solution.ipynb"), _stored("student/hw1.ipynb")
+
+
+def cell(source, kind="code"):
+    if kind != "code":
+        return {"cell_type": kind, "source": source, "metadata": {}}
+    return {**cell(source, "raw"), "cell_type": "code", "outputs": [], "execution_count": None}
+
+
+def source(cell):
+    return "".join(cell["source"])
 
 
 def at(nb, text):
-    return next(
-        i
-        for i, cell in enumerate(nb["cells"])
-        if text in "".join(cell["source"]) and "PublicChecks" not in "".join(cell["source"])
-    )
+    sources = map(source, nb["cells"])
+    return next(i for i, s in enumerate(sources) if text in s and "PublicChecks" not in s)
 
 
-def add(*sources, above="def gradient"):
-    def change(nb, _):
+def add(*sources, above="def gradient", kind="code"):
+    def change(nb):
         i = at(nb, above)
-        nb["cells"][i:i] = map(code, sources)
+        nb["cells"][i:i] = [cell(text, kind) for text in sources]
 
     return change
 
 
-def edit(find, old, new):
-    def change(nb, _):
-        cell = nb["cells"][at(nb, find)]
-        assert old in (source := "".join(cell["source"]))
-        cell["source"] = source.replace(old, new)
+def append(*sources):
+    return lambda nb: nb["cells"].extend(map(cell, sources))
+
+
+def edit(old, new, *, within=None):
+    def change(nb):
+        found = nb["cells"][at(nb, within or old)]
+        assert old in source(found)
+        found["source"] = source(found).replace(old, new)
 
     return change
 
 
-def shuffle(nb, blank):
-    """Deletes the given cells, moves an answer to the top, and repeats its blank at the end."""
-    cells = nb["cells"]
-    for text in ("X_all, y_all", "import classify_conic, datasets", "set_up("):
-        del cells[at(nb, text)]
-    cells.insert(0, cells.pop(at(nb, "test_errors =")))
-    cells += [blank["cells"][at(blank, "def quadratic")], cells[at(nb, "def gradient")]]
+def rewrite(within, template, kind="code"):
+    """`{}` in the template stands for the cell's source."""
+
+    def change(nb):
+        i = at(nb, within)
+        nb["cells"][i] = cell(template.replace("{}", source(nb["cells"][i])), kind)
+
+    return change
 
 
-def strip(nb, _):
-    nb["metadata"] = {"kernelspec": {"name": "conda-env-ml-py", "display_name": "ml"}}
-    nb["cells"] = [{"cell_type": c["cell_type"], "source": c["source"]} for c in nb["cells"]]
+def delete(*texts):
+    def change(nb):
+        for text in texts:
+            del nb["cells"][at(nb, text)]
+
+    return change
 
 
-def library_phi(nb, _):
-    nb["cells"].append(
-        code("def quadratic(X):\n    import course_utils as c\n    return c.phi(X, 2)")
-    )
+def notebook(*changes, start=SOLUTION):
+    nb = json.loads(start)
+    for change in changes:
+        change(nb)
+    return json.dumps(nb).encode()
 
 
-def constant(nb, _):
-    nb["cells"].append(code("def quadratic(X):\n    return np.array([[1, 2, 3, 4, 6, 9]])"))
+WRONG_Q5 = notebook(rewrite("w_curve =", "w_curve = [1, 0, 0, -1, 0, -2]"))  # worth 44
 
 
-PIP = "!pip install numpy\n%pip install -U scipy\n%matplotlib widget\ndef gradient"
-SMALL = ["def broken(:", "input('name?')", "import warnings; warnings.warn('x')", "exit()", "%cd /"]
-HOARD = "hoard = []\nwhile True:\n    hoard.append(bytearray(10**8))"
-LOOP = "while True:\n    try:\n        print('x' * 1000)\n    except Exception:\n        pass"
-# What happens, and the mark that was earned. None needs review.
-ACCIDENTS = {
-    "small accidents": (add(*SMALL), FULL),
-    "endless loop": (add(LOOP), FULL),
-    "huge allocation": (add("np.ones(10**11)", HOARD), FULL),
-    "pip lines": (edit("def gradient", "def gradient", PIP), FULL),
-    "cells shuffled": (shuffle, FULL),
-    "metadata stripped": (strip, FULL),
-    "loop in an answer": (edit("def perceptron", "updates < max_updates and ", ""), FULL - 2),
-    "classes swapped": (
-        edit("w_curve =", "w_curve = ", "w_curve = -1 * np.array([1]) * "),
-        FULL - 2,
-    ),
-    "library phi": (library_phi, FULL - 8),
-    "pasted constant": (constant, FULL - 8),
-    "dead kernel": (add("import os; os._exit(1)"), None),
-}
+def folder_of(path, files):
+    for name, data in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_bytes(data)
+    return path
 
 
-def submissions(release):
-    """Each kind's file and its mark, with "clean" first."""
-    solution = (release / "instructor/hw1_solution.ipynb").read_bytes()
-    blank = json.loads((release / "student/hw1.ipynb").read_bytes())
-    made = {"clean": (solution, FULL)}
-    for name, (change, mark) in ACCIDENTS.items():
-        change(nb := json.loads(solution), deepcopy(blank))
-        made[name] = json.dumps(nb).encode(), mark
-    other = json.dumps({"cells": [code("def my_phi(X, Q): ...")]}).encode()
-    broken = {"truncated": solution[:5000], "pdf": b"%PDF-1.7", "wrong homework": other}
-    return made | {name: (data, None) for name, data in broken.items()}
+def pack(path, files):
+    """A zip in which every file has the same time stamp."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return path
+
+
+def rows(path, **options):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, **options))
+
+
+def grades(out):
+    head, *body = rows(out / "grades.csv")
+    return {row[0]: dict(zip(head, row, strict=True)) for row in body}
+
+
+def column(out, title):
+    return {key: row[title] for key, row in grades(out).items()}

@@ -9,15 +9,18 @@ import zipfile
 
 import nbformat
 import pytest
+from classroom import column, edit, folder_of, notebook
 from sklearn.preprocessing import PolynomialFeatures
 
 import course_utils
 from course_utils.authoring.build import execute
 from course_utils.grading.grade import grade
 from course_utils.homework import own as own_code
+from course_utils.paths import ROOT
 from course_utils.releasing import masters
 from course_utils.releasing.release import release
 
+pytestmark = pytest.mark.slow
 NUMERIC = {"hw1": ["q4", "q5"], "hw2": ["q3", "q7"], "hw3": ["q5", "q6"]}
 
 
@@ -41,10 +44,15 @@ def test_the_solution_the_blank_and_the_other_key(two, program):
         blank, other, solution = csv.DictReader(file)
     assert (blank["score"], solution["score"], solution["max_score"]) == ("0", "50", "50")
     questions = [q for q in solution if q.startswith("q")]
-    assert all(other[q] == ("0" if q in NUMERIC[name] else solution[q]) for q in questions)
-    assert "another release" in other["reason"] and not solution["reason"]
+    kept = sum(float(solution[q]) for q in questions if q not in NUMERIC[name])
+    assert other["status"] == "needs review" and "another release" in other["reason"]
+    assert f"it would score {kept:g}" in other["reason"] and not solution["reason"]
     with (folder / "out/written.csv").open(encoding="utf-8-sig") as file:
-        assert ["points)" in row["answer"] for row in csv.DictReader(file)] == [False, False, True]
+        nothing, _, guide = (row["answer"] for row in csv.DictReader(file))
+    assert not nothing and "point" in guide
+    record = json.loads((folder / "b/instructor/release.json").read_bytes())
+    assert record["explanations"].keys() == record["points"].keys() < record["titles"].keys()
+    assert not any(text.isascii() for q in record["explanations"].values() for text in q.values())
 
 
 def test_students_get_no_secret(two):
@@ -53,7 +61,9 @@ def test_students_get_no_secret(two):
     text = (folder / f"a/student/{name}.ipynb").read_text("utf-8")
     with zipfile.ZipFile(folder / f"a/instructor/{name}_autograder.zip") as archive:
         assert "hidden=True" in archive.read("tests/q1.py").decode()
-    assert not any(word in text for word in ["autumn", "hidden=True", "SOLUTION", "DRAW"])
+    assert not any(
+        word in text for word in ["autumn", "hidden=True", "SOLUTION", "DRAW", "EXPLAIN"]
+    )
 
 
 def test_the_public_checks_work_with_that_file_alone(two, tmp_path, monkeypatch):
@@ -152,6 +162,7 @@ def test_an_own_master_and_its_gradescope_zip(own, tmp_path):
         ("read())  # SOLUTION", "read()\n)  # SOLUTION", "hides one line"),
         ("{{square}}", "0", "fails its own tests"),
         ("{{square}}", "{{cube}}", "defines cube"),
+        ("# HIDDEN\n", "# HIDDEN\n# EXPLAIN: It is {{square}}.\n", "would show students"),
         ("# END TESTS", "", "Otter Assign refused"),
     ],
 )
@@ -169,3 +180,39 @@ def test_own_allows_helpers_but_not_the_answer():
 def test_the_same_key_draws_the_same_homework():
     a, b, c = (masters.drawn(masters.find("hw2"), key, "en").cells for key in "aab")
     assert [x.source for x in a] == [x.source for x in b] != [x.source for x in c]
+
+
+def test_the_example_master_is_released_graded_and_marked(tmp_path, program):
+    program("bwrap")
+    release(str(ROOT / "instructor/example.py"), "a-key-of-my-own", quiz := tmp_path / "quiz")
+    right = (quiz / "instructor/example_solution.ipynb").read_bytes()
+    files = {"1.ipynb": right, "2.ipynb": notebook(edit("Q - 1, Q)", "Q - 1, 1)"), start=right)}
+    folder_of(
+        out := tmp_path / "out", {"marks/a.csv": b"student_id,question,score\n1,w1,4\n2,w1,2"}
+    )
+    grade(quiz, folder_of(tmp_path / "in", files), out)
+    assert column(out, "total") == {"1": "9", "2": "2"}
+    assert "Reread lesson 04" in (out / "feedback/2.html").read_text("utf-8")
+
+
+def test_a_master_with_doctests(tmp_path, program):
+    program("bwrap")
+    (tmp_path / "notes.txt").touch()
+    text = MASTER.replace("ok_format: false", "ok_format: true").replace(
+        "```python\n# HIDDEN", "```python\n# HIDDEN\n# EXPLAIN: Multiply."
+    )
+    text = text.replace("def right(result):\n    assert", "assert")
+    (tmp_path / "mine.md").write_text(text)
+    release(str(tmp_path / "mine.md"), "my-own-key", tmp_path / "r")
+    right = (tmp_path / "r/instructor/mine_solution.ipynb").read_bytes()
+    files = {"1.ipynb": right, "2.ipynb": notebook(edit("sum(", "len("), start=right)}
+    grade(tmp_path / "r", folder_of(tmp_path / "in", files), tmp_path / "g")
+    assert column(tmp_path / "g", "score") == {"1": "3", "2": "0"}
+    page = (tmp_path / "g/feedback/2.html").read_text("utf-8")
+    assert "Multiply." in page and "assert" not in page
+
+
+@pytest.mark.parametrize(("folder", "words"), [("", "for practice"), ("zh", "仅供练习")])
+def test_the_practice_copies_say_so_at_the_top(folder, words):
+    paths = list((ROOT / "notebooks" / folder / "homework").glob("*.ipynb"))
+    assert paths and all(words in nbformat.read(path, 4).cells[0].source for path in paths)

@@ -54,12 +54,19 @@ def _could_be(name: str, listed: str) -> bool:
     return bool(words & listed_words) or letters(listed) in letters(name)
 
 
-def members(sender: Sender, book: Layout) -> list[str]:
-    """The participants whom a folder stands for. Group 12 and participant 12 look alike."""
+def team(sender: Sender, book: Layout) -> list[str]:
+    """The members, if the folder is a team's. Group 12 and participant 12 look alike."""
     name = letters(sender.name)
-    if team := [key for key, teams in book.teams.items() if name in teams]:
-        return team
-    if book.has_teams:
+    if sender.platform != NAME or name == letters(book.names.get(sender.id, "")):
+        return []
+    return [key for key, teams in book.teams.items() if name in teams]
+
+
+def members(sender: Sender, book: Layout) -> list[str]:
+    """The participants whom a folder stands for."""
+    if found := team(sender, book):
+        return found
+    if book.has_teams and letters(sender.name) != letters(book.names.get(sender.id, "")):
         raise ValueError(f"the worksheet has no group called {sender.name}")
     listed = book.names.get(sender.id)
     blind = listed and _could_be(sender.name, book.row_of[sender.id][0])
@@ -94,13 +101,13 @@ def _grade_column(book: Layout, column: str | None) -> None:
 
 def _people(book: Layout) -> None:
     titles = [plain(title) for title in book.header[: book.column]]
-    before_grade = list(range(max(1, book.column - 3), book.column))
     status = [j for j, title in enumerate(titles) if title in _STATUS][-1:]
     named = book.column > 2 and status != [1]
     if status:
         team = list(range(status[0] + 1, book.column))[:1]
     else:  # in a language not listed above, any of these may be the status or the team
-        status, team = before_grade, [j for j in before_grade[-2:] if j > 1]
+        status = list(range(2, book.column))[-3:] or [1]
+        team = status[-2:]
     book.has_teams = any(titles[j] in _GROUP for j in team)
     for key, row in book.row_of.items():
         book.names[key] = row[1] if named else ""

@@ -44,11 +44,12 @@ class Summary:
     release: Release
     marks: list[Mark]
     problems: list[str] = field(default_factory=list)  # in the marks files
-    by_hand: list[str] = field(default_factory=list)  # ids whose feedback is not in the zip
-    notes: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # of every run so far
     run: int = 1
     late: LateRule = field(default_factory=LateRule)
+    by_hand: list[str] = field(default_factory=list)  # ids whose feedback is not in the zip
+    alike: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def having(self, status: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.status == status]
@@ -71,7 +72,7 @@ class Summary:
         return _filled(
             Section("Mend the marks files", self.problems),
             Section("Needs review: give each a total", _with_reasons(self.having(REVIEW))),
-            Section("Written answers that await a mark, and so have no total", self._awaiting()),
+            Section("No total yet: mark these in marking.html", self._awaiting()),
             Section("Marks that may be low", _with_reasons(self._may_be_low())),
             Section("Send by hand, since the bulk upload cannot take it", pages),
         )
@@ -91,6 +92,7 @@ class Summary:
         now = [change for change in self.changes if change.run == self.run]
         return _filled(
             Section("Marks that moved in this run", self.moved(now)),
+            Section("Unusually alike: a prompt to look at similarity.html", self.alike),
             Section("Missing", [who(mark) for mark in self.having(MISSING)]),
             Section("Late", self._late()),
             Section("Notes", _with_reasons(others) + self.notes),
