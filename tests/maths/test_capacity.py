@@ -95,7 +95,7 @@ def test_a_smaller_delta_widens_the_bound_by_its_logarithm():
     )
 
 
-@pytest.mark.parametrize("Z", [[[1, 0], [0, 1], [0, 0]], [[0, 0], [1, 0]]])
+@pytest.mark.parametrize("Z", [[[1, 0], [0, 1], [0, 0]], [[0, 0], [1, 0]], [[0, 0]]])
 def test_a_row_of_zeros_is_on_neither_side(Z):
     assert count_dichotomies(Z) == 0
 
