@@ -124,6 +124,9 @@ def grade(
     late_exempt: Annotated[
         list[str] | None, Option(help="All the ids that it spares, with commas. Remembered.")
     ] = None,
+    late: Annotated[
+        list[str] | None, Option(help="Ids that are late though no platform says so. Remembered.")
+    ] = None,
 ) -> None:
     """Grade a class, add the marks that people entered, and write the gradebook and feedback."""
     from course_utils.grading import grade
@@ -141,6 +144,7 @@ def grade(
             overwrite=overwrite,
             late_penalty=late_penalty,
             late_exempt=late_exempt,
+            late=late,
         )
     )
 

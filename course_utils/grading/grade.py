@@ -108,11 +108,12 @@ def _finish(store: Store, marks: list[Mark]) -> Summary:
     release, ledger = store.release, store.ledger
     problems = totals.enter(store.out / "marks", marks, release, ledger)
     for mark in marks:
+        mark.late |= mark.id in ledger.late.also
         totals.add_up(mark, release, ledger.late)
     roll.record_changes(marks, release, ledger)
     summary = Summary(release, marks, problems, ledger.changes, ledger.runs, ledger.late)
-    if unknown := set(ledger.late.exempt) - {mark.id for mark in marks}:
-        summary.notes.append(f"--late-exempt names no student with {', '.join(sorted(unknown))}.")
+    if unknown := {*ledger.late.exempt, *ledger.late.also} - {mark.id for mark in marks}:
+        summary.notes.append(f"The late rule names no student with {', '.join(sorted(unknown))}.")
     return summary
 
 
@@ -129,6 +130,7 @@ def grade(
     overwrite: bool = False,
     late_penalty: str | None = None,
     late_exempt: list[str] | None = None,
+    late: list[str] | None = None,
 ) -> str:
     """Add `submissions` to the class in `out`, write its reports, and say what is left to do."""
     released = ReleaseFolder.open(folder)
@@ -142,7 +144,7 @@ def grade(
     with _alone_in(out), _speaking(release.language):
         store = Store(out, release)
         ledger = store.ledger
-        ledger.late = totals.late_rule(ledger.late, late_penalty, late_exempt)
+        totals.amend(ledger.late, late_penalty, late_exempt, late)
         ledger.seconds = float(seconds or ledger.seconds or CELL_SECONDS)
         if store.is_new:
             ledger.inherited = inherited.marks(out, release)

@@ -7,17 +7,10 @@ from pathlib import Path
 
 from course_utils.grading import safe_files
 from course_utils.grading.platforms import canvas, moodle
-from course_utils.grading.platforms.common import NUMBER, Layout, Rows
+from course_utils.grading.platforms.common import Layout, Rows, number
 from course_utils.tables.rows import as_text
 
 PLATFORMS = [canvas.layout, moodle.layout]
-
-
-def number(text: str) -> float | None:
-    """A cell's value, with either decimal mark. None if it is not a number."""
-    if not NUMBER.fullmatch(text.strip()):
-        return None
-    return float(text.replace(",", "."))
 
 
 def split(text: str) -> tuple[Rows, str]:
@@ -57,10 +50,11 @@ class Gradebook:
     def _enter(self, key: str, score: float, overwrite: bool) -> None:
         row, ours = self.row_of[key], f"{score:g}"
         held = row[self.column].strip()
-        if number(held) is not None and abs(float(number(held) or 0) - score) <= 0.005:
+        theirs = number(held)
+        if theirs is not None and abs(theirs - score) <= 0.005:
             return  # both platforms export two decimals
         who = f"{key} ({self.names[key]})" if self.names[key] else key
-        if held and not (overwrite and number(held) is not None):
+        if held and not (overwrite and theirs is not None):
             self.notes.append(f"The gradebook keeps {held} for {who}; our mark is {ours}.")
             return
         if held:

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from course_utils.grading import gradebook, versioned_json
+from course_utils.grading.platforms.common import number
 from course_utils.grading.records import GRADED, MISSING, Mark, Release, Result
 from course_utils.tables.rows import as_text
 
@@ -31,7 +32,7 @@ def _stored(out: Path) -> dict[str, list[Result]]:
 
 def _result(row: dict[str, str], stored: list[Result]) -> Result:
     """Of a student's stored results, the one that the row reports."""
-    score = gradebook.number(row.get("score", ""))
+    score = number(row.get("score", ""))
     matching = [result for result in stored if not result.reason and result.score == score]
     if row["status"] == GRADED and matching:
         return matching[-1]

@@ -46,6 +46,7 @@ class LateRule:
     points: float = 0
     percent: float = 0  # of what the student earned
     exempt: list[str] = field(default_factory=list)
+    also: list[str] = field(default_factory=list)  # late, although no platform says so
 
 
 @dataclass

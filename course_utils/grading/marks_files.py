@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_utils.grading.gradebook import number
+from course_utils.grading.platforms.common import number
 from course_utils.grading.records import Entered
 from course_utils.tables.rows import as_text, clean
 
 NEEDED = ["student_id", "question", "score"]
+_LITTER = re.compile(r"\.|~\$|Thumbs\.db$|desktop\.ini$")
 _SPELLINGS = {"studentid": "student_id", "id": "student_id", "comments": "comment"}
 
 
@@ -60,9 +61,16 @@ def _bare(cell: str) -> str:
     return re.sub(r"^'(?=\s*[=+@-])", "", cell).strip()
 
 
+def _files(folder: Path) -> list[Path]:
+    """Not an editor's lock files, nor the workbook that a CSV of the same name was saved from."""
+    paths = [p for p in sorted(folder.glob("*")) if not _LITTER.match(p.name) and p.stat().st_size]
+    saved = {path.stem for path in paths if path.suffix.lower() == ".csv"}
+    return [path for path in paths if path.suffix.lower() == ".csv" or path.stem not in saved]
+
+
 def read(folder: Path) -> MarksFiles:
     found = MarksFiles()
-    for path in sorted(p for p in folder.glob("*") if not p.name.startswith((".", "~$"))):
+    for path in _files(folder):
         name = f"{folder.name}/{path.name}"
         try:
             if path.suffix.lower() != ".csv" or not path.is_file():

@@ -1,9 +1,9 @@
 """Set the marks beside the class list, the gradebook's column and the last run."""
 
-from course_utils.grading.gradebook import Gradebook, number
+from course_utils.grading.gradebook import Gradebook
 from course_utils.grading.ledger import Change, Ledger
 from course_utils.grading.platforms import canvas, moodle
-from course_utils.grading.platforms.common import letters
+from course_utils.grading.platforms.common import letters, number
 from course_utils.grading.records import TOTAL, Mark, Release
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from course_utils.grading import marks_files
-from course_utils.grading.gradebook import number
 from course_utils.grading.ledger import LateRule, Ledger, digest
+from course_utils.grading.platforms.common import number
 from course_utils.grading.records import TOTAL, Entered, Mark, Release
 
 
@@ -114,19 +114,24 @@ def enter(folder: Path, marks: list[Mark], release: Release, ledger: Ledger) -> 
     return files.problems + entry.problems
 
 
-def late_rule(rule: LateRule, penalty: str | None, exempt: list[str] | None) -> LateRule:
-    """The remembered rule, with what this run changes."""
-    points, percent = rule.points, rule.percent
+def _ids(texts: list[str]) -> list[str]:
+    return [key.strip() for text in texts for key in text.split(",") if key.strip()]
+
+
+def amend(
+    rule: LateRule, penalty: str | None, exempt: list[str] | None, late: list[str] | None
+) -> None:
+    """Change the parts of the remembered rule that this run gives."""
     if penalty is not None:
-        text = penalty.strip()
-        amount = number(text.removesuffix("%"))
-        points, percent = (0, amount) if text.endswith("%") else (amount, 0)  # type: ignore[assignment]
-        if amount is None or amount < 0 or percent > 100:
+        is_share = penalty.strip().endswith("%")
+        amount = number(penalty.strip().removesuffix("%"))
+        if amount is None or amount < 0 or (is_share and amount > 100):
             raise ValueError(f"--late-penalty takes points or a share, as 5 or 10%, not {penalty}")
-    if exempt is None:
-        return LateRule(points, percent, rule.exempt)
-    ids = [key.strip() for text in exempt for key in text.split(",")]
-    return LateRule(points, percent, [key for key in ids if key])
+        rule.points, rule.percent = (0, amount) if is_share else (amount, 0)
+    if exempt is not None:
+        rule.exempt = _ids(exempt)
+    if late is not None:
+        rule.also = _ids(late)
 
 
 def add_up(mark: Mark, release: Release, rule: LateRule) -> None:

@@ -52,11 +52,12 @@ def test_a_column_for_the_automatic_points_alone(run, out):
     [
         "\ufeffStudent_ID;QUESTION;Score;Comment\r\n\r\n;;;\r\n101;W1;7,5;好, 很好\r\n".encode(),
         'My marks\n\ncomment,score,question,Student ID\n"好, 很好","7,5", w1 ,101.0\n'.encode(),
-        "student_id\tquestion\tscore\tcomment\n１０１\tw1\t7.50\t好, 很好\n".encode("utf-16"),
+        "student_id\tquestion\tscore\tcomment\n１０１\tw1\t7.5E+00\t好, 很好\n".encode("utf-16"),
     ],
 )
 def test_as_spreadsheets_save_them(run, out, data):
-    folder_of(out, {"marks/Ann.CSV": data, "marks/~$Ann.csv": b"\0", "marks/.~lock.Ann#": b""})
+    folder_of(out, {"marks/Ann.CSV": data, "marks/~$Ann.csv": b"\0", "marks/.~lock.Ann#": b"x"})
+    folder_of(out, {"marks/Ann.xlsx": b"PK", "marks/new.csv": b""})
     assert "Mend" not in run() and in_book(out)[0] == "57.5"
     assert "好, 很好" in (out / "feedback/101.html").read_text("utf-8")
 
@@ -117,7 +118,9 @@ def test_the_late_rule_is_shown_and_remembered(run, out):
     run(options={"late_exempt": ["102,7"]})
     assert "no student with 7" in run() and in_book(out)[1] == "50"
     run(options={"late_exempt": [""], "late_penalty": "99"})
-    assert in_book(out)[1] == "0"
+    assert in_book(out)[:2] == ["56", "0"]
+    run(options={"late": ["101"], "late_penalty": "2,5"})
+    assert in_book(out)[:2] == ["53.5", "47.5"]
     run(bob="102,total,33,")
     assert in_book(out)[1] == "33"
 

@@ -1,10 +1,10 @@
 """What a platform's module tells the rest of grading."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 Rows = list[list[str]]
-NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
 @dataclass
@@ -50,6 +50,14 @@ class Layout:
 
 def plain(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def number(text: str) -> float | None:
+    """A cell's value, with either decimal mark. None if it is not a number."""
+    text = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?", text):
+        return None
+    return float(text)
 
 
 def letters(name: str) -> str:

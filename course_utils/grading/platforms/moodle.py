@@ -8,7 +8,15 @@ import re
 from collections.abc import Container
 from pathlib import PurePosixPath
 
-from course_utils.grading.platforms.common import Layout, Rows, Sender, letters, plain, students
+from course_utils.grading.platforms.common import (
+    Layout,
+    Rows,
+    Sender,
+    letters,
+    number,
+    plain,
+    students,
+)
 
 NAME = "Moodle"
 # The number is a participant's or a group's. The default group has none.
@@ -30,21 +38,21 @@ _GROUP = {"group", "gruppe", "groupe", "grupo", "gruppo", "groep", "группа
 _NO = {"no", "nein", "non", "não", "nee", "нет", "否"}
 
 
-def reply(name: str, number: str | None) -> str:
+def reply(name: str, key: str | None) -> str:
     prefix = re.sub(r"[_/\\]", " ", name).lstrip(". ")
-    if number:
-        prefix += f"_{number}"
+    if key:
+        prefix += f"_{key}"
     return f"{prefix}_assignsubmission_file/feedback.html"
 
 
 def sender(path: str, roster: Container[str]) -> Sender | None:
     for part in PurePosixPath(path).parts:
         if found := FOLDER.fullmatch(part):
-            name, number = found["name"], found["id"]
-            answer = reply(name, number)
+            name, key = found["name"], found["id"]
+            answer = reply(name, key)
             if part.endswith("_assignsubmission_file_"):  # before Moodle 4.1
                 answer = f"{part}/feedback.html"
-            return Sender(number or name, name, NAME, reply=answer)
+            return Sender(key or name, name, NAME, reply=answer)
     return None
 
 
@@ -95,7 +103,7 @@ def _grade_column(book: Layout, column: str | None) -> None:
     if not found and not column:
         found = [j - 1 for j in tops[-1:]]
     book.choose(found, list(range(len(book.header))))
-    if re.fullmatch(r"\d+([.,]\d+)?", top := same.get(book.column + 1, "")):
+    if number(top := same.get(book.column + 1, "")) is not None:
         book.maximum = top
 
 
@@ -117,7 +125,7 @@ def _people(book: Layout) -> None:
 
 
 def _locked(book: Layout) -> list[str]:
-    """ "Grade can be changed" follows the maximum, or the marking workflow's state."""
+    """Whether a grade can be changed follows the maximum, or the marking workflow's state."""
     columns = slice(book.column + 2, book.column + 4)
     return [key for key, row in book.row_of.items() if _NO.intersection(map(plain, row[columns]))]
 
@@ -129,7 +137,7 @@ def layout(rows: Rows, homework: str, column: str | None) -> Layout | None:
     if not first:
         return None
     found = [(match[1], row) for match, row in zip(ids, wide, strict=True) if match]
-    book = students(NAME, wide[first - 1], found)
+    book = students(NAME, max(wide[:first], key=lambda row: sum(map(bool, row))), found)
     _grade_column(book, column)
     _people(book)
     if locked := _locked(book):
