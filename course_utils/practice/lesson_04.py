@@ -141,20 +141,20 @@ def quiz() -> list[Question]:
         ),
         ask(
             tr(
-                "Φ₂ fails to shatter one particular set of six points. What follows about its d_VC in the plane?",
-                "Φ₂ 打散不了某一组六个点。由此能对它在平面上的 d_VC 得出什么结论？",
+                "Φ₂ fails to shatter one particular set of six points. What is its d_VC in the plane?",
+                "Φ₂ 打散不了某一组六个点。它在平面上的 d_VC 是多少？",
             ),
             tr(
-                "✗ It is at most 5 | That would need every set of six to fail, and scattered points do not.",
+                "✗ It can be no more than 5 | That would need every set of six to fail, and scattered points do not.",
                 "✗ 它至多是 5 | 那需要每一组六个点都打散不了，而散布的六个点是可以打散的。",
             ),
             tr(
-                "✗ It depends on the points drawn | d_VC belongs to the hypothesis set: it is the size of the largest set that can be shattered.",
-                "✗ 它随抽到的点而变 | d_VC 是假设空间的性质，即能被打散的点集最多有几个点。",
+                "✗ It may vary with the points drawn | d_VC belongs to the hypothesis set: it is the size of the largest set that can be shattered.",
+                "✗ 它可能随抽到的点而变 | d_VC 是假设空间的性质，即能被打散的点集最多有几个点。",
             ),
             tr(
-                "✓ It may still be 6 | One shattered set of six is enough, and scattered points give one.",
-                "✓ 它仍可能是 6 | 只要有一组六个点能被打散就够了，散布的点就可以。",
+                "✓ It is 6 all the same | One shattered set of six is enough, and scattered points give one.",
+                "✓ 它仍然等于 6 | 只要有一组六个点能被打散就够了，散布的点就可以。",
             ),
         ),
         ask(
@@ -167,12 +167,12 @@ def quiz() -> list[Question]:
                 "✗ 最终实际运行的那个转换 | 在看到标签之前就定下 Φ，才能这样算。",
             ),
             tr(
-                "✗ the simplest set that fits these labels | Which set that is depends on the labels, so it was not fixed beforehand.",
-                "✗ 能拟合这些标签的最简单的空间 | 它是哪一个取决于标签，所以不是事先定好的。",
+                "✗ the simplest set that could fit the labels | Which set that is depends on the labels, so it was not fixed beforehand.",
+                "✗ 有可能拟合这些标签的最简单空间 | 它是哪一个取决于标签，所以不是事先定好的。",
             ),
             tr(
-                "✓ the shapes that you might have picked | Your eye was the first stage of the algorithm, and it searched all of them.",
-                "✓ 当初有可能选中的各种形状 | 你的眼睛已是算法的第一步，它把这些形状都搜索了一遍。",
+                "✓ the range of shapes that you looked for | Your eye was the first stage of the algorithm, and could have picked any of them.",
+                "✓ 看图时考虑过的各种形状 | 你的眼睛已是算法的第一步，其中任何一种都有可能被它选中。",
             ),
         ),
         ask(
@@ -185,12 +185,12 @@ def quiz() -> list[Question]:
                 "✗ 也大约加倍 | Ω 要照顾最坏的分布和最坏的学习器，你遇到的情况可能好得多。",
             ),
             tr(
-                "✓ could have gone up or down | Ω is a ceiling. Raising it loosens the guarantee, and does not move what lies under it.",
-                "✓ 可能变大，也可能变小 | Ω 是上限。上限升高只是保证变弱了，真实的差距未必跟着变。",
+                "✓ is free to rise or fall | Ω is a ceiling. Raising it loosens the guarantee, and does not move what lies under it.",
+                "✓ 变大变小都不奇怪 | Ω 是上限。上限升高只是保证变弱了，真实的差距未必跟着变。",
             ),
             tr(
-                "✗ lies between 0.2 and 0.4 | The old Ω was a ceiling too, not a floor. Real gaps are usually far below both.",
-                "✗ 介于 0.2 和 0.4 之间 | 原来的 Ω 也是上限，而不是下限。真实的差距通常远低于两者。",
+                "✗ may stay level, but will not fall | It can fall: Ω limits it from above, and not from below.",
+                "✗ 可能不变，但不会变小 | 它可以变小：Ω 只从上方限制它。",
             ),
         ),
     ]

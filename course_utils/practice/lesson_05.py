@@ -156,8 +156,8 @@ def quiz() -> list[Question]:
                 "✓ 样本上的平方误差 | 原来的权重补上零，仍然可选。",
             ),
             tr(
-                "✗ The squared error on new points | It rises once the fit follows the noise.",
-                "✗ 新数据上的平方误差 | 一旦开始拟合噪声，它就会上升。",
+                "✗ The gap between E_out and E_in | It usually widens once the fit follows the noise.",
+                "✗ E_out 与 E_in 的差距 | 一旦开始拟合噪声，它通常就会变大。",
             ),
         ),
         ask(
@@ -166,16 +166,16 @@ def quiz() -> list[Question]:
                 "500 项在 100 个点上做到了 E_in = 0。单凭这一点，E_out……",
             ),
             tr(
-                "✓ could be low or high | Any labels would have given E_in = 0. It takes unseen points to tell.",
-                "✓ 可能低，也可能高 | 任何标签都能做到 E_in = 0。要用没见过的点才能判断。",
+                "✓ is still an open question | Any labels would have given E_in = 0. It takes unseen points to tell.",
+                "✓ 仍然是个未知数 | 任何标签都能做到 E_in = 0。要用没见过的点才能判断。",
             ),
             tr(
                 "✗ is probably close to 0 | Coin flips would have been fitted just as well.",
                 "✗ 多半很接近 0 | 抛硬币得到的标签也能拟合得这么好。",
             ),
             tr(
-                "✗ is probably close to 0.5 | It may be far better: Q = 100 on the circle gave about 0.25.",
-                "✗ 多半与乱猜差不多 | 也可能好得多：圆形数据上的 Q = 100 约为 0.25。",
+                "✗ is about that of a coin flip | It may be far better: Q = 100 on the circle gave about 0.25.",
+                "✗ 与随便乱猜差不多 | 也可能好得多：圆形数据上的 Q = 100 约为 0.25。",
             ),
         ),
         ask(
@@ -210,7 +210,7 @@ def quiz() -> list[Question]:
                 "✗ 学习器及其初始权重 | 界对每一级的每个假设都成立，与它是怎么找到的无关。",
             ),
             tr(
-                "✓ The chain and its shares of δ | Chosen after looking, they could put your favourite hypothesis first, at almost no cost.",
+                "✓ The chain, and each level's share of δ | Chosen after looking, they could put your favourite hypothesis first, at almost no cost.",
                 "✓ 嵌套的链和 δ 的分法 | 如果看过数据再定，你就能把中意的假设排在最前面，几乎不付代价。",
             ),
         ),
