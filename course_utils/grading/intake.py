@@ -100,6 +100,10 @@ def notebooks_in(file: File) -> list[File]:
     return [replace(inner, order=file.order + inner.order) for inner in notebooks]
 
 
+def is_one_file(source: Path) -> bool:
+    return source.suffix.lower() in (".ipynb", ".pdf") and not source.is_dir()
+
+
 @contextmanager
 def files(source: Path, leaving_out: Path | None = None) -> Iterator[list[File]]:
     if source.is_dir():
@@ -110,7 +114,7 @@ def files(source: Path, leaving_out: Path | None = None) -> Iterator[list[File]]
             ]
         found = [_on_disk(path, _name_in(source, path)) for path in paths]
         yield [file for file in found if not _LITTER.search(file.path)]
-    elif source.suffix.lower() in (".ipynb", ".pdf"):
+    elif is_one_file(source):
         yield [_on_disk(source, _name_in(source.parent, source))]
     else:
         try:

@@ -35,6 +35,7 @@ class Entry:
 class Delivery:
     source: str
     entries: list[Entry]
+    chosen: bool = False  # the instructor named this one file, so it counts whatever came before
 
     @property
     def contents(self) -> list[tuple[str, str, str]]:
@@ -132,10 +133,16 @@ class Store:
             entries = [entry for file in files for entry in self._entries(file)]
         if not entries:
             raise ValueError("there are no submissions there")
+        deliveries = self.ledger.deliveries
+        if deliveries and len(entries) > 1 and all(entry.problem for entry in entries):
+            first = entries[0]
+            raise ValueError(f"nothing there can be graded; {first.name}: {first.problem}")
         # The source is known by a digest, so that the folder holds no path of the instructor's.
-        delivery = Delivery(digest(ascii(str(source.resolve())).encode()), entries)
-        same = [d for d in self.ledger.deliveries if d.source == delivery.source]
+        name = digest(ascii(str(source.resolve())).encode())
+        delivery = Delivery(name, entries, chosen=intake.is_one_file(source))
+        earlier = deliveries[-1:] if delivery.chosen else deliveries
+        same = [other for other in earlier if other.source == name]
         if same and same[-1].contents == delivery.contents:
             same[-1].entries = entries  # their times may have changed
         else:
-            self.ledger.deliveries.append(delivery)
+            deliveries.append(delivery)

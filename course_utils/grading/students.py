@@ -25,6 +25,10 @@ class Student:
     def contents(self) -> set[str]:
         return {entry.copy or entry.problem for entry in self.entries}
 
+    @property
+    def has_notebook(self) -> bool:
+        return any(entry.copy for entry in self.entries)
+
 
 def stem(path: str) -> str:
     """A file's name as the student chose it: the same for each time that they sent it."""
@@ -103,8 +107,11 @@ def _in_delivery(
 
 
 def _in_place_of(earlier: Student, student: Student) -> Student:
-    """A file sent by mail has only an id, so the rest comes from the platform's download."""
-    if not student.sender.platform:
+    """What cannot be graded does not displace what can. It is listed beside it."""
+    if earlier.has_notebook and not student.has_notebook:
+        earlier.entries += [entry for entry in student.entries if entry not in earlier.entries]
+        return earlier
+    if not student.sender.platform:  # a file sent by mail has only an id
         student.sender = earlier.sender
     return student
 
@@ -123,7 +130,7 @@ def current(deliveries: list[Delivery], homework: str, book: Layout | None) -> l
             has_changed = last.get((delivery.source, key), contents) != contents
             if key not in students:
                 students[key] = student
-            elif is_new or has_changed or contents == students[key].contents:
+            elif delivery.chosen or is_new or has_changed or contents == students[key].contents:
                 students[key] = _in_place_of(students[key], student)
             seen[key].append(contents)
             last[delivery.source, key] = contents

@@ -88,14 +88,21 @@ def other_numbers(submission: Submission, release: Release) -> str:
     return ""
 
 
+def _names_set(cell: Cell) -> set[str]:
+    if cell.cell_type != "code":
+        return defined(cell.source)
+    return defined(re.sub(r"^[ \t]+", "", cell.source, flags=re.MULTILINE))  # in a loop too
+
+
 def code_answers(
     submission: Submission, release: Release, answers: dict[str, list[str]]
 ) -> dict[str, str]:
-    """For each automatic question, the student's cells that define its names."""
+    """For each automatic question whose names are known, the student's cells that set them."""
     as_released = {*release.blank.given, *release.blank.stubs, *release.blank.checks}
-    sources = [cell.source.strip() for cell in submission.cells]
-    own = {source: defined(source) for source in sources if source not in as_released}
+    cells = {cell.source.strip(): _names_set(cell) for cell in submission.cells}
+    own = {source: names for source, names in cells.items() if source not in as_released}
     return {
         question: "\n\n".join(s for s in own if own[s].intersection(names))[:20_000]
         for question, names in answers.items()
+        if names
     }

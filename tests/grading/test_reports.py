@@ -91,6 +91,16 @@ def test_the_commonest_mistakes(release):
     ]
 
 
+def test_a_doubt_is_left_to_do_until_a_marker_has_looked(release):
+    mark = replace(marked("7", ["counts"]), entered={"w1": 1}, total=5)
+    mark.result.notes = ["q1 may be low: no cell defines f"]
+    assert [section.title[:21] for section in Summary(release, [mark]).to_do] == [
+        "Marks that may be low"
+    ]
+    mark.comments["q1"] = ["It is wrong anyway."]
+    assert b"ready to upload" in Summary(release, [mark]).page()
+
+
 def test_feedback_files_stay_apart_and_inside():
     names = {feedback.file_name(key) for key in ["a/b", "a_b", "a b", ".."]}
     assert len(names) == 4 and all(Path(name).name == name for name in names)

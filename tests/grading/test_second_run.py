@@ -64,6 +64,20 @@ def test_a_held_student_is_settled_by_giving_the_file_that_counts(hw1, tmp_path)
     assert column(out, "score") == {"s": "50"}
 
 
+@slow
+def test_a_replacement_can_be_taken_back(hw1, three, out, tmp_path):
+    grade(hw1, folder_of(tmp_path / "late", {"101.ipynb": WRONG_Q5}), out)
+    assert "101 (a): 44 → 50" in grade(hw1, three / "in/a_101_901_hw1.ipynb", out)
+
+
+def test_what_cannot_be_graded_displaces_no_mark(hw1, out, tmp_path):
+    late = folder_of(tmp_path / "late", {"101.ipynb": SOLUTION[:99], "102.ipynb": b"%PDF"})
+    with pytest.raises(ValueError, match="nothing there can be graded"):
+        grade(hw1, late, out)
+    grade(hw1, late / "101.ipynb", out)
+    assert grades(out)["101"]["score"] == "50" and "cut off" in grades(out)["101"]["reason"]
+
+
 def test_an_edited_report_is_kept(hw1, out):
     mine = (out / "grades.csv").read_bytes() + b"my own note\r\n"
     (out / "grades.csv").write_bytes(mine)

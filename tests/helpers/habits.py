@@ -126,6 +126,21 @@ HABITS = {
     "answer as a heading": ([rewrite("def gradient", "# {}", "markdown")], FULL, "is Markdown"),
     "raw helper": ([add(HELPER, kind="raw"), USES_HELPER], FULL, "is Markdown or raw"),
     "old try kept as Markdown": ([add("w_fit = 0", above="## 5.", kind="markdown")], FULL, ""),
+    "warnings made errors": (
+        [add("import warnings; warnings.simplefilter('error')", above="def perceptron")],
+        FULL,
+        "",
+    ),
+    "builtin replaced later": ([append("len = 3")], FULL, "q2 is marked as it stood"),
+    "data cell deleted, name used again": ([delete("X_all, y_all"), REUSE], FULL, STOOD),
+    "reads its own source": (
+        [
+            above("import inspect"),
+            edit("    i, j =", "    assert 'def ' in inspect.getsource(quadratic)\n    i, j ="),
+        ],
+        FULL,
+        "",
+    ),
     "small accidents": ([add(*SMALL)], FULL, ""),
     "cells shuffled": ([shuffle], FULL, ""),
     "metadata stripped": ([strip], FULL, ""),

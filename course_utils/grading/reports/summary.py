@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import mean
 
 from course_utils.grading.ledger import Change, LateRule
-from course_utils.grading.records import GRADED, MISSING, REVIEW, Mark, Release
+from course_utils.grading.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release
 from course_utils.grading.reports.feedback import explanations
 from course_utils.grading.reports.pages import render
 
@@ -33,6 +33,15 @@ def who(mark: Mark) -> str:
 
 def _with_reasons(marks: list[Mark]) -> list[str]:
     return [f"{who(mark)}: {'; '.join(mark.reasons)}" for mark in marks]
+
+
+def _is_in_doubt(mark: Mark) -> bool:
+    """Whether a question may be low, and no marker has scored it or commented on it."""
+    if not mark.result or TOTAL in mark.entered:
+        return False
+    lost = {name for name, q in mark.result.questions.items() if q.score < q.points}
+    noted = {note.partition(" ")[0] for note in mark.result.notes}
+    return bool((lost & noted) - mark.entered.keys() - mark.comments.keys())
 
 
 def _filled(*sections: Section) -> list[Section]:
@@ -63,8 +72,7 @@ class Summary:
         return lines
 
     def _may_be_low(self) -> list[Mark]:
-        graded = [m for m in self.having(GRADED) if m.result and not m.result.full]
-        return [mark for mark in graded if mark.scores and mark.result and mark.result.notes]
+        return [mark for mark in self.marks if _is_in_doubt(mark)]
 
     @property
     def to_do(self) -> list[Section]:
@@ -73,7 +81,10 @@ class Summary:
             Section("Mend the marks files", self.problems),
             Section("Needs review: give each a total", _with_reasons(self.having(REVIEW))),
             Section("No total yet: mark these in marking.html", self._awaiting()),
-            Section("Marks that may be low", _with_reasons(self._may_be_low())),
+            Section(
+                "Marks that may be low: override each, or comment on it",
+                _with_reasons(self._may_be_low()),
+            ),
             Section("Send by hand, since the bulk upload cannot take it", pages),
         )
 

@@ -65,7 +65,10 @@ def blocks(
         return statements(source, to_python)
 
     present = {cell.source.strip() for cell in cells if cell.cell_type == "code"}
-    code = [Block(0, cut(source), given=True) for source in blank.given if source not in present]
+    restored = list(blank.given)
+    while restored and restored[-1] in present:  # an absent one may need those above it
+        restored.pop()
+    code = [Block(0, cut(source), given=True) for source in restored]
     texts = []
     for number, cell in enumerate(cells, 1):
         source = cell.source.strip()

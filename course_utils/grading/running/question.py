@@ -1,6 +1,7 @@
 """Test one question's answer as it stands, with the tests of an Otter test file."""
 
 import random
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,10 +48,12 @@ def _name(case: TestCase) -> str:
 
 
 @contextmanager
-def _random_state_kept() -> Iterator[None]:
-    """The cells below must draw what they would have drawn without the tests."""
+def _apart() -> Iterator[None]:
+    """A student who turns warnings into errors must not fail a test by its own warning. And the
+    cells below must draw what they would have drawn without the tests."""
     states = random.getstate(), np.random.get_state()
-    yield
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="warn", under="ignore"):
+        yield
     random.setstate(states[0])
     np.random.set_state(states[1])
 
@@ -58,7 +61,7 @@ def _random_state_kept() -> Iterator[None]:
 def trial(test: TestFile, space: dict[str, Any], steps: Steps, version: int, cell: int) -> Trial:
     space, errors = dict(space), []  # doctests assign names
     test.test_case_results, messages, failed = [], [], []
-    with _random_state_kept():
+    with _apart():
         for i, case in enumerate(test.test_cases):
             key = f"test {test.name} {i} {version}"
             failure, forgiven = steps.run(key, partial(_call, case, space))

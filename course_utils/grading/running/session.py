@@ -94,7 +94,8 @@ class Session:
         if isinstance(statement.node, SyntaxError):
             raise statement.node
         module = ast.Module([statement.node], type_ignores=[])
-        exec(self.shell.compile(module, "<cell>", "exec"), self.shell.user_ns)
+        name = self.shell.compile.cache(statement.cell)
+        exec(self.shell.compile(module, name, "exec"), self.shell.user_ns)
 
     def _run(self, at: int) -> None:
         block, self.failures[at] = self.blocks[at], []

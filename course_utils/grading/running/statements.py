@@ -21,6 +21,7 @@ class Statement:
     node: ast.stmt | SyntaxError
     binds: set[str]  # the global names that it sets or changes
     reads: set[str]  # and those that it uses, now or when a function of it is called
+    cell: str = ""  # the Python that it is part of, for tests that call inspect.getsource
 
     @property
     def is_definition(self) -> bool:
@@ -57,7 +58,7 @@ def _global_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
         yield from _global_symbols(child)
 
 
-def _statement(node: ast.stmt) -> Statement:
+def _statement(node: ast.stmt, cell: str) -> Statement:
     code = ast.unparse(node)
     text = code.partition("\n")[0]
     try:
@@ -66,7 +67,7 @@ def _statement(node: ast.stmt) -> Statement:
         return Statement(text, error, set(), set())
     binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     reads = {s.get_name() for s in symbols if s.is_referenced()}
-    return Statement(text, forgiving(node), binds | _changed_in_place(node), reads)
+    return Statement(text, forgiving(node), binds | _changed_in_place(node), reads, cell)
 
 
 def _one_import_each(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -98,9 +99,9 @@ def _parsed(code: str) -> ast.Module:
 def statements(source: str, to_python: Callable[[str], str]) -> list[Statement]:
     """A cell that does not parse gives one statement, which holds the error."""
     try:
-        module = _parsed(to_python(_WRAPPERS.sub("", source)))
+        module = _parsed(code := to_python(_WRAPPERS.sub("", source)))
     except (SyntaxError, ValueError) as error:
         meant = re.findall(r"^(?:def +|class +)?(\w+) *[(=]", source, re.MULTILINE)
         text = source.strip().partition("\n")[0]
         return [Statement(text, SyntaxError(str(error)), set(meant), set())]
-    return [_statement(node) for node in _one_import_each(module.body)]
+    return [_statement(node, code) for node in _one_import_each(module.body)]
