@@ -84,8 +84,8 @@ def members(sender: Sender, book: Layout) -> list[str]:
 
 
 def _is_late(status: str) -> bool:
-    """After a dash, only the delay has a number in it; an extension's date has a year too."""
-    remarks = re.split(r" [-–] ", status)[1:]
+    """After a dash, only the delay is words with a number; an extension's date has a year too."""
+    remarks = [text for text in re.split(r" [-–] ", status)[1:] if not text.strip().isdigit()]
     return any(re.search(r"\d", text) and not re.search(r"\d{4}", text) for text in remarks)
 
 
@@ -116,6 +116,7 @@ def _people(book: Layout) -> None:
     else:  # in a language not listed above, any of these may be the status or the team
         status = list(range(2, book.column))[-3:] or [1]
         team = status[-2:]
+        book.notes.append("The worksheet's word for Status is not known here: check who is late.")
     book.has_teams = any(titles[j] in _GROUP for j in team)
     for key, row in book.row_of.items():
         book.names[key] = row[1] if named else ""
