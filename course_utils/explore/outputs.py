@@ -19,15 +19,21 @@ from course_utils.plots import sharp
 from course_utils.settings import tr
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-_OUTPUT = ":is(.jp-OutputArea-child, .output_area)"  # JupyterLab's, and the classic Notebook's
-_CAPTION = "> * > .nt-still"
-_LIVE = ":is(.nt-explorer, .nt-plain)"
-_HIDDEN = [
-    f"{_OUTPUT}:has(+ * {_CAPTION}):has(+ * + * {_LIVE})",  # the picture, if the widget is live
-    f"{_OUTPUT}:has({_CAPTION}):has(+ * {_LIVE})",  # the caption, likewise
-    f"{_OUTPUT}:has({_CAPTION}) + :not(:has({_LIVE}, .jupyter-widgets-error-widget))",  # the widget
-]
-_STYLE = f"<style>{', '.join(_HIDDEN)} {{ display: none !important }}</style>"
+
+
+def _hidden(output: str, content: str) -> str:
+    """Every step names a class: with `*` in its place, each move of a slider restyles the page."""
+    caption, live = f"> {content} > .nt-still", ":is(.nt-explorer, .nt-plain)"
+    still_if_live = f"{output}:has(+ {output} {caption}):has(+ {output} + {output} {live})"
+    caption_if_live = f"{output}:has({caption}):has(+ {output} {live})"
+    widget = f"{output}:has({caption}) + {output}"
+    widget_if_gone = f"{widget}:not(:has({live}, .jupyter-widgets-error-widget))"
+    return f"{still_if_live}, {caption_if_live}, {widget_if_gone} {{ display: none !important }}"
+
+
+_LAB = _hidden(".jp-OutputArea-child", ".jp-OutputArea-output")
+_CLASSIC = _hidden(".output_area", ".output_subarea")
+_STYLE = f"<style>{_LAB} {_CLASSIC}</style>"
 
 
 def as_html(lines: Iterable[str]) -> str:

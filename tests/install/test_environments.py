@@ -104,6 +104,7 @@ def drive_classic_notebook(python, work, env, browser):
             expect(page.locator(".input_prompt").first).to_contain_text("[1]")
             page.evaluate("Jupyter.notebook.execute_cells([1, 2, 3])")
             expect(boxes := lab.explorers(page)).to_have_count(3)
+            expect(page.locator(".nt-still:visible, .output img:visible")).to_have_count(0)
             for box, text in zip(boxes.all(), ["sign(0.65 ", "Q = 3", "t = 0.02"], strict=True):
                 before = box.evaluate(lab.PIXELS)
                 box.locator(".ui-slider-handle").first.press("ArrowRight")

@@ -38,7 +38,11 @@ function traceConic(pen, w, { xlim, ylim }, to) {
   const along = ([low, high]) =>
     Array.from({ length: CELLS + 2 }, (_, i) => low + ((high - low) * (i - 0.437)) / CELLS);
   const [xs, ys] = [along(xlim), along(ylim)];
-  const s = xs.map((x) => Float64Array.from(ys).map((y) => score(w, x, y)));
+  const s = xs.map((x) => {
+    const column = new Float64Array(ys.length);
+    for (let j = 0; j < ys.length; j++) column[j] = score(w, x, ys[j]);
+    return column;
+  });
   const dashed = pen.getLineDash().length;
   for (let i = 0; i <= CELLS; i++) {
     const [left, right] = [s[i], s[i + 1]];
@@ -70,20 +74,22 @@ function traceConic(pen, w, { xlim, ylim }, to) {
 }
 
 // Where the score is positive: in each pixel column it is a quadratic in y.
-function positiveSpans(pen, w, { xlim, ylim }, to, area) {
+function positiveSpans(pen, w, { xlim, ylim }, area) {
+  const [low, high] = ylim;
+  const scale = area.height / (high - low);
+  const inView = (y) => (y > low ? Math.min(y, high) : low); // a missing root, NaN, goes to `low`
   for (let column = 0; column < area.width; column++) {
     const x = xlim[0] + ((column + 0.5) / area.width) * (xlim[1] - xlim[0]);
     const [a, b, c] = [w[5], w[2] + w[4] * x, score(w, x, 0)];
     const root = Math.sqrt(b * b - 4 * a * c);
-    const roots = a ? [(-b - root) / (2 * a), (-b + root) / (2 * a)] : [-c / b];
-    const cuts = [...ylim, ...roots.filter((y) => y > ylim[0] && y < ylim[1])].sort(
-      (p, q) => p - q,
-    );
-    cuts.slice(1).forEach((end, k) => {
-      const [top, bottom] = [to([x, end])[1], to([x, cuts[k]])[1]];
-      if (score(w, x, 0.49 * end + 0.51 * cuts[k]) > 0)
-        pen.fillRect(area.left + column, top, 1, bottom - top);
-    });
+    const p = inView(a ? (-b - root) / (2 * a) : -c / b);
+    const q = a ? inView((-b + root) / (2 * a)) : p;
+    const cuts = [low, Math.min(p, q), Math.max(p, q), high];
+    for (let k = 0; k < 3; k++) {
+      const [from, to] = [cuts[k], cuts[k + 1]];
+      if (from < to && score(w, x, 0.49 * to + 0.51 * from) > 0)
+        pen.fillRect(area.left + column, area.top + (high - to) * scale, 1, (to - from) * scale);
+    }
   }
 }
 
@@ -118,7 +124,7 @@ const MARKS = {
   conic(mark, view) {
     const { pen, panel, to, area } = view;
     if (mark.fill) {
-      shade(view, () => positiveSpans(pen, mark.w, panel, to, area));
+      shade(view, () => positiveSpans(pen, mark.w, panel, area));
     }
     traceConic(pen, mark.w, panel, to);
     pen.stroke();
