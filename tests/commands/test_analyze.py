@@ -115,9 +115,10 @@ def test_the_equation_has_the_digits_to_draw_a_curve_far_from_the_origin(course,
 
 
 def test_the_report_says_what_the_json_does(course):
-    arguments = [datasets.path("penguins"), "--label", "species", "--positive", "Chinstrap"]
+    arguments = [datasets.path("penguins"), "--label", "species", "--positive", "Adelie"]
     arguments += ["--features", "bill_length_mm,body_mass_g", "--max-degree", "2"]
     facts, report = facts_of(course, *arguments), course("analyze", *arguments).out
+    assert abs(facts["test_error"] - facts["e_in"][facts["recommended"]]) > 0.002
     assert f"Test error: {facts['test_error']:.3f} on 86 rows" in report
     assert f"Recommended: Q = {facts['recommended']}," in report
     assert "x₁ is bill_length_mm, x₂ is body_mass_g" in report

@@ -6,7 +6,7 @@ from math import comb
 import mpmath
 import numpy as np
 import pytest
-from scipy.optimize import linprog
+from scipy.optimize import linprog, milp
 
 from course_utils import (
     count_dichotomies,
@@ -109,3 +109,22 @@ def test_min_error_keeps_a_start_that_it_has_no_time_to_beat(monkeypatch):
     assert (
         zero_one_error(Z, y, started) == zero_one_error(Z, y, best) < zero_one_error(Z, y, hurried)
     )
+
+
+def test_a_gap_within_the_tolerance_is_none():
+    assert not is_separable(phi([[0], [1], [1 + 1e-9], [2]], 1), [-1, -1, 1, 1])
+
+
+def test_the_program_is_given_only_the_time_that_is_left(monkeypatch):
+    limits = []
+
+    def spy(*arguments, **keywords):
+        if "options" in keywords:
+            limits.append(keywords.pop("options")["time_limit"])
+        return milp(*arguments, **keywords)
+
+    monkeypatch.setattr(capacity, "milp", spy)
+    monkeypatch.setattr(capacity, "MAX_TRIALS", 0)
+    monkeypatch.setattr(capacity, "monotonic", iter([100, 103]).__next__)
+    min_error(phi([[0], [1], [2]], 1), [1, -1, 1], time_limit=10)
+    assert limits == [7]

@@ -131,3 +131,15 @@ def test_a_conic_without_axes_has_its_side_place_and_direction(w, expected):
 
 def test_an_exponent_is_kept_apart_from_its_term():
     assert formula([1, 0, 2e-5, 0, -1, 0]) == "1 + 2e−05 x₂ − x₁x₂"
+
+
+@pytest.mark.parametrize("radius", [1e300, 1e-300])
+def test_a_radius_whose_square_no_float_holds(radius):
+    conic = classify_conic([radius, -1 / radius, -1 / radius])
+    assert conic.axes == pytest.approx((radius, radius), rel=1e-12, abs=0)
+
+
+def test_weights_with_long_decimals_keep_their_axes():
+    assert classify_conic([1 / 3, -1e-200, -1e-200 / 7]).axes == pytest.approx(
+        [(7e200 / 3) ** 0.5, (1e200 / 3) ** 0.5]
+    )

@@ -93,6 +93,7 @@ def exact_fit(X, y, Q):
         return np.array([float(v) for v in Z * w]), np.array([float(v) for v in w])
 
 
+@pytest.mark.filterwarnings("ignore:floats cannot hold")
 @pytest.mark.parametrize(
     ("d", "Q", "sigma"),
     # In the last two, the Legendre basis alone misses the exact fit by 0.7 and by 3.
@@ -178,3 +179,10 @@ def test_weights_for_phi_give_the_same_polynomial_beside_a_constant_feature():
     basis = Legendre(padded, 4)
     w = np.random.default_rng(0).normal(size=basis.sizes[-1])
     assert phi(padded, 4) @ basis.to_phi(w) == pytest.approx(basis(padded) @ w)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1, 1e12])
+def test_weights_that_floats_can_hold_come_without_a_warning(unit):
+    w = unit * np.arange(1, 7)
+    assert PolynomialRegressor(2).fit(X, phi(X, 2) @ w).weights_ == pytest.approx(w)

@@ -128,3 +128,10 @@ def test_pla_moves_on_from_a_row_that_one_update_does_not_mend():
     Z, y = np.array([[10.0, 0], [1, 1], [0, 1]]), np.array([1, -1, 1])
     with pytest.warns(RuntimeWarning):
         assert pla(Z, y, max_updates=3).w.tolist() == [9, 0]  # rows 0, 1, 2; not 0, 1, 1
+
+
+def test_logistic_converges_where_a_full_newton_step_would_overshoot():
+    Z = phi([[-4, -3], [-3, 6], [-12, 6], [-4, -2], [0, -17], [10, 1]], 1)
+    y = np.array([1, -1, -1, -1, 1, -1])  # the sixth full step takes the loss from 0.8 to 9
+    fit = logistic(Z, y, penalty=0.001)
+    assert fit.converged and 0.002 * fit.w == pytest.approx(Z.T @ (y * expit(-y * (Z @ fit.w))))

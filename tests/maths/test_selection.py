@@ -6,7 +6,8 @@ import nbformat
 import numpy as np
 import pytest
 from scipy.stats import sem
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import log_loss
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 
 from course_utils import PolynomialClassifier, datasets, sweep
@@ -154,6 +155,10 @@ def test_a_penalised_loss_counts_the_penalty():
     ridge = Ridge(alpha=9).fit(np.c_[x], labels := np.sign(x))
     loss = np.sum((ridge.predict(np.c_[x]) - labels) ** 2) + 9 * ridge.coef_[0] ** 2
     assert sweep(np.c_[x], labels, 1, penalty=9).loss[1] == pytest.approx(loss / len(y))
+    oracle = LogisticRegression(C=1 / 18, tol=1e-10).fit(np.c_[x], labels)
+    loss = log_loss(labels, oracle.predict_proba(np.c_[x])) + 9 * oracle.coef_.item() ** 2 / len(y)
+    result = sweep(np.c_[x], labels, 1, algorithm="logistic", penalty=9)
+    assert result.loss[1] == pytest.approx(loss)
 
 
 def test_pocket_sets_out_from_the_scores_it_is_given_if_they_are_better():

@@ -242,5 +242,5 @@ def test_a_formula_gives_its_stored_value(tmp_path):
 
 def test_a_workbook_is_limited_by_what_it_unpacks_to(tmp_path):
     path = workbook(tmp_path / "t.xlsx", [["a" * 30_000, "b" * 30_000], [5, 0], [7, 1]])
-    with pytest.raises(ValueError, match="unpacks to"):
-        load_table(path, max_bytes=path.stat().st_size)
+    with pytest.raises(ValueError, match="unpacks to .* limit of 40 kB"):
+        load_table(path, max_bytes=10_000)
