@@ -8,16 +8,22 @@ from course_utils.grading.records import Mark, Release, Submission
 
 MAX_CELL = 20_000  # characters
 MAX_NOTEBOOK = 200_000
+_OTTER_MARK = re.compile(r"^ *# (BEGIN|END) SOLUTION.*\n?| {0,2}# SOLUTION.*", re.MULTILINE)
 _DEFINITION = re.compile(r"^((?:def|class) .*(?:\n(?:[ \t)#].*)?$)*)", re.MULTILINE)
+
+
+def _binds(code: str) -> set[str]:
+    """Without the names that a line only calls."""
+    return defined(re.sub(r"^\w+ *\(", " ", code, flags=re.MULTILINE))
 
 
 def names(marks: list[Mark], release: Release) -> dict[str, set[str]]:
     """The names that each question asks for: those of the blanks that the class's answers fill."""
-    asked = defined("\n".join(release.blank.stubs))
+    asked = _binds("\n".join(release.blank.stubs))
     votes: dict[str, Counter[str]] = {name: Counter() for name in asked}
     for mark in marks:
         for question, text in mark.code.items():
-            filled = defined(text) & asked
+            filled = _binds(text) & asked
             for name in filled:  # a cell with many answers in it says little about each
                 votes[name][question] += len(asked) - len(filled) + 1
     found: dict[str, set[str]] = {question: set() for question in release.points}
@@ -33,7 +39,7 @@ def _blocks(submission: Submission, release: Release) -> list[str]:
     blocks, room = [], MAX_NOTEBOOK
     for cell in submission.cells:
         if cell.cell_type == "code" and cell.source.strip() not in as_released and room > 0:
-            source = cell.source[:MAX_CELL]
+            source = _OTTER_MARK.sub("", cell.source[:MAX_CELL])
             blocks += [block.strip() for block in _DEFINITION.split(source)]
             room -= len(source)
     return list(dict.fromkeys(filter(None, blocks)))
@@ -41,7 +47,7 @@ def _blocks(submission: Submission, release: Release) -> list[str]:
 
 def code(submission: Submission, asked: dict[str, set[str]], release: Release) -> dict[str, str]:
     """With the helper functions that an answer calls. No line counts for two questions."""
-    free = {block: defined(block) for block in _blocks(submission, release)}
+    free = {block: _binds(block) for block in _blocks(submission, release)}
     own: dict[str, list[str]] = {}
     for question, wanted in asked.items():
         own[question] = [block for block in free if free[block] & wanted]

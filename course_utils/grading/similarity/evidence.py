@@ -1,8 +1,7 @@
 """How much two answers share that the rest of the class does not.
 
 A run of tokens weighs 1 if only two students wrote it, less the more of them did, and nothing if
-half of the class did or if it was given. Two answers are alike if the runs that they share make
-up a good part of one's weight. The evidence is the weight that they share.
+half of the class did or if it was given.
 """
 
 from collections import Counter
@@ -17,22 +16,9 @@ from course_utils.grading.similarity.tokens import Run, Text, is_chinese
 
 NEAR_COPY = 0.85  # likeness, from 0 to 1
 CHINESE_WEIGHT = 0.6  # a character says less than a word
+SMALL_CLASS = 12  # a smaller class is judged as one of this size
 _STEPS = 64  # weights are multiples of 1/64, so that sums are exact in any order
 _COLUMNS = 4096  # of the matrix of who wrote which run, at a time
-
-
-@dataclass(frozen=True)
-class Rule:
-    """For code or for words. benchmarks/similarity.py shows how the numbers were chosen."""
-
-    share: float  # of an answer's weight that another must have, to be alike
-    least: float  # weight, below which a shared answer is too short to count
-    enough: float  # evidence to list two students in a class of 30
-    growth: float  # more for each doubling of the class, which has more chance matches
-    solution: float  # evidence to list a student beside the solution
-
-    def needed(self, students: int) -> float:
-        return self.enough + self.growth * max(0, log(students / 30, 2))
 
 
 def likeness(first: list[list[str]], second: list[list[str]]) -> np.ndarray:
@@ -90,8 +76,15 @@ def _shared(texts: list[Text], weights: dict[Run, float]) -> np.ndarray:
     return shared
 
 
-def between(texts: list[Text], voice_of: list[int], given: set[Run], rule: Rule) -> np.ndarray:
-    """The evidence in one question, for each two students."""
+@dataclass
+class Overlap:
+    """In one question: of each student with each other, or with the solution."""
+
+    weight: np.ndarray  # of the runs that both answers have
+    share: np.ndarray  # that weight, out of the lighter answer's or the solution's
+
+
+def between(texts: list[Text], voice_of: list[int], given: set[Run]) -> Overlap:
     answers = len({voice for text, voice in zip(texts, voice_of, strict=True) if text.runs})
     weights = {
         run: _weight(run, max(0, writers - 2), answers)
@@ -100,16 +93,31 @@ def between(texts: list[Text], voice_of: list[int], given: set[Run], rule: Rule)
     }
     shared = _shared(texts, weights)
     own = np.array([sum(weights.get(run, 0) for run in text.distinct) for text in texts])
-    alike = shared >= np.maximum(rule.least, rule.share * np.minimum.outer(own, own))
-    return np.where(alike, shared, 0)
+    return Overlap(shared, shared / np.minimum.outer(own, own).clip(1))
 
 
-def with_solution(texts: list[Text], solution: Text, given: set[Run], rule: Rule) -> np.ndarray:
-    """The evidence in one question, for each student. Only answers unlike the solution tell what
-    is common, so it is found even if everybody copies it."""
-    runs = solution.distinct - given
-    unlike = [t for t in texts if t.runs and len(runs & t.distinct) < rule.share * len(runs)]
-    writers = Counter(run for text in unlike for run in runs & text.distinct)
-    weights = {run: _weight(run, writers[run], len(unlike)) for run in runs}
-    shared = np.array([sum(weights[run] for run in runs & text.distinct) for text in texts])
-    return np.where(shared >= max(rule.least, rule.share * sum(weights.values())), shared, 0)
+def surprise(weight: np.ndarray, voice_of: list[int]) -> np.ndarray:
+    """In bits: log2 of the class's size over the two students' places in each other's order of
+    likeness. Unlike weight, it does not grow with the length of a method that both chose."""
+    voices, speakers = np.unique(voice_of, return_index=True)
+    places = np.ones(weight.shape)
+    for student, row in enumerate(weight):
+        others = np.sort(row[speakers[voices != voice_of[student]]])
+        places[student] = np.maximum(1, len(others) - np.searchsorted(others, row))
+    return np.log2(max(len(voices), SMALL_CLASS) / np.sqrt(places * places.T))
+
+
+def share_of(solution: set[Run], runs: set[Run] | frozenset[Run]) -> float:
+    return len(solution & runs) / max(1, len(solution))
+
+
+def with_solution(texts: list[Text], solution: set[Run], witnesses: list[Text]) -> Overlap:
+    """`witnesses` tell what is common. A minority that has the very solution is not heard."""
+    answered = [text for text in witnesses if text.runs]
+    heard = [text for text in answered if share_of(solution, text.distinct) < NEAR_COPY]
+    if len(heard) < len(answered) / 2 and len(answered) > 2:
+        heard = answered
+    writers = Counter(run for text in heard for run in solution & text.distinct)
+    weights = {run: _weight(run, writers[run], len(heard)) for run in solution}
+    shared = np.array([sum(weights[run] for run in solution & text.distinct) for text in texts])
+    return Overlap(shared, shared / max(1, sum(weights.values())))

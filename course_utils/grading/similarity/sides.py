@@ -8,7 +8,7 @@ from course_utils.grading.similarity.tokens import Run, Text
 
 
 def _stretches(text: Text, shared: frozenset[Run]) -> list[tuple[int, int]]:
-    """Where the shared runs lie in the source. They are joined, but not over a comment."""
+    """Where the shared runs lie in the source. Within a line, they are joined."""
     covered = {
         token
         for start, run in enumerate(text.runs)
@@ -18,7 +18,7 @@ def _stretches(text: Text, shared: frozenset[Run]) -> list[tuple[int, int]]:
     stretches: list[tuple[int, int]] = []
     for token in sorted(covered):
         start, end = text.spans[token]
-        if token - 1 in covered and "#" not in text.source[stretches[-1][1] : start]:
+        if token - 1 in covered and "\n" not in text.source[stretches[-1][1] : start]:
             start = stretches.pop()[0]
         while text.source[end : end + 1] in (")", "]", "}"):
             end += 1

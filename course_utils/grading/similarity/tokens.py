@@ -18,7 +18,8 @@ _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
 # Round brackets, commas, colons and semicolons match nothing here: they come and go with layout.
 _CODE = re.compile(
-    r"""(?P<skip>\#.*|^[ \t]*(?:import|from)[ ].*|^[ \t]*[%!][a-z].*|->[^:\n]{1,80}(?=:)
+    r"""(?P<skip>\#.*|^[ \t]*(?:import|from)[ ].*|^[ \t]*[%!][a-z].*
+            |^[ \t]*def[ ]\w+[ ]*\([^)]{0,300}\)[^:\n]{0,80}:
             |[rRfF]?(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z))
         |[rRfFbB]?(?P<quote>["'])(?P<string>(?:\\.?|[^\\\n])*?)(?:(?P=quote)|$)
         |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)

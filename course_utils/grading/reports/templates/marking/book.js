@@ -62,6 +62,12 @@ export class Book {
     return this.rows.filter((row) => signature(row) !== row.saved).length;
   }
 
+  /** Saved, but perhaps still in the downloads folder. */
+  get notFiled() {
+    const saved = this.rows.filter((row) => signature(row) === row.saved);
+    return saved.filter((row) => row.saved !== signature(this.onFile(row.id, row.question))).length;
+  }
+
   put(changes) {
     const { id, question } = changes;
     const before = this.stored(id, question) ?? { ...BLANK, saved: "", onFile: "", sent: [] };

@@ -73,7 +73,18 @@ function quoted(text) {
   return /[",;|\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
 }
 
+/** `course grade` would suspect 7,5 of being one number. */
+function scoreCell({ score, comment }) {
+  return /^\d+$/.test(score) && /^\p{Nd}{1,2}$/u.test(comment) ? `${score}.0` : score;
+}
+
 export function csv(rows) {
-  const cells = rows.map((row) => [row.id, row.question, row.score, row.comment, row.submission]);
+  const cells = rows.map((row) => [
+    row.id,
+    row.question,
+    scoreCell(row),
+    row.comment,
+    row.submission,
+  ]);
   return "\ufeff" + [COLUMNS, ...cells].map((row) => row.map(quoted).join(",") + "\r\n").join("");
 }

@@ -201,6 +201,7 @@ function next() {
   const at = shown.indexOf(paper);
   const following = [...shown.slice(at + 1), ...shown.slice(0, at)].find((one) => isLeft(one));
   if (following) return go(question, following);
+  if (question.kind === "automatic") return step(1);
   go(question, paper);
   if (isLeft(paper)) return tell(say("lastOne"));
   if ($("find").value.trim()) return tell(say("noneFound"));
@@ -248,10 +249,15 @@ function become(name) {
   standings = new Standings(book);
   $("markers").replaceChildren(...standings.books.map((one) => new Option(one.name)));
   go(firstWithWork() ?? question);
-  const behind = standings.others.filter((other) => other.unsaved);
   if (refused) tell(say("nameTaken", wanted.name));
-  else if (book)
-    tell(behind.map((other) => say("othersUnsaved", other.name, other.unsaved)).join(" "));
+  else if (book) tell(standings.books.flatMap(reminders).join(" "));
+}
+
+function reminders(one) {
+  const lines = [];
+  if (one !== book && one.unsaved) lines.push(say("othersUnsaved", one.name, one.unsaved));
+  if (one.notFiled) lines.push(say("notFiled", one.name, one.notFiled));
+  return lines;
 }
 
 function takeInOtherTabs() {
@@ -353,6 +359,11 @@ for (let parts = 2; parts <= MOST_PARTS; parts++) {
 }
 
 $("marker").onchange = () => become(fileName($("marker").value));
+$("marker").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  $("marker").blur(); // which makes a new name count
+  focusScore();
+};
 $("part").onchange = () => {
   if (book) store.set(["part", book.key], $("part").value);
   go(question);

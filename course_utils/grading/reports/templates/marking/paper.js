@@ -13,16 +13,32 @@ export function label(paper) {
   return paper.members.map((member) => member.name || member.id).join(", ");
 }
 
+/** Canvas's file names run a name together, as jansenpia. These are the words that make it up. */
+function halves(name, text) {
+  const words = text.match(/\p{L}+/gu) ?? [];
+  const neighbours = words.slice(1).map((word, at) => [words[at], word]);
+  return neighbours
+    .filter(([a, b]) => [a + b, b + a].some((both) => both.toLowerCase() === name))
+    .flat();
+}
+
+function textsIn(root) {
+  const [walker, nodes] = [document.createTreeWalker(root, NodeFilter.SHOW_TEXT), []];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes;
+}
+
 /** Students sign their answers, and markers greet them. Short ids would match any number. */
 function maskNames(root, paper) {
   if (!$("hide").checked) return;
-  const parts = paper.members.flatMap(({ id, name }) => [id, name, ...name.split(/[\s,]+/)]);
-  const telling = parts.filter((part) => /^\p{sc=Han}{2}|^\D{2}|.{4}/u.test(part));
+  const nodes = textsIn(root);
+  const text = nodes.map((node) => node.data).join(" ");
+  const partsOf = ({ id, name }) => [id, name, ...name.split(/[\s,]+/), ...halves(name, text)];
+  const telling = paper.members.flatMap(partsOf).filter((part) => /^\D{2}|.{4}/u.test(part));
   if (!telling.length) return;
   const escaped = telling.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const pattern = new RegExp(`(?<![A-Za-z\\d])(${escaped.join("|")})(?![A-Za-z\\d])`, "g");
-  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(pattern, "▒▒▒");
+  for (const node of nodes) node.data = node.data.replace(pattern, "▒▒▒");
 }
 
 function writtenAnswer(answer) {
@@ -107,7 +123,7 @@ export function showHeld(paper, question, standings, inBoxes) {
         (other) => other.id === id && heldLine(other.by, other) === heldLine(row.by, row),
       ),
     );
-    return heldLine(wholeTeam ? by : `${by} → ${row.id}`, row);
+    return heldLine(wholeTeam ? by : `${by} → ${$("hide").checked ? "▒▒▒" : row.id}`, row);
   });
   const onFile = standings.mine?.onFile(paper.members[0].id, question.name);
   if (onFile && signature(onFile) !== signature(inBoxes)) {

@@ -1,0 +1,139 @@
+"""Hits and false alarms of the search for similar answers, and the time that the pages take.
+
+    python benchmarks/similarity.py          measure, on classes that played no part in tuning
+    python benchmarks/similarity.py --tune   choose the thresholds
+    python benchmarks/similarity.py --time   time the search and both pages
+
+The classes are generated, from answers that a model wrote (tests/helpers/generated_class.py).
+Tuning and measuring use other seeds but the same stock of answers. No real class was measured.
+"""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from math import inf
+from pathlib import Path
+
+from course_utils.grading.similarity import pairs
+from course_utils.grading.similarity.papers import Papers
+from course_utils.grading.similarity.strength import RULES, Comparison, Rules
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/helpers"))
+import generated_class  # noqa: E402
+from generated_class import DISGUISES  # noqa: E402
+
+CLASSES = {8: 40, 30: 40, 120: 6, 500: 2}  # by size; half are in English and half in Chinese
+TUNING, MEASURING = 0, 200  # the first seeds
+RING = ["unchanged", "code: renamed", "code: renamed and padded", "code: renamed"]
+ALLOWED = 0.3  # false alarms in a class, on average, from each threshold
+CANDIDATES = {
+    "breadth": [step / 100 for step in range(8, 25)],
+    "code": list(range(40, 200, 5)),
+    "words": list(range(15, 40)),  # below these, a single shared sentence would do
+    "solution_code": list(range(25, 60)),
+    "solution_words": list(range(15, 40)),
+}
+
+
+@dataclass
+class Trial:
+    copies: list[tuple[str, str, str]]
+    comparison: Comparison
+
+
+def trials(size: int, first_seed: int, with_copies: bool) -> Iterator[Trial]:
+    """With copies, about a third of a class has a part in one, and a large class has a ring."""
+    between, of_solution = cycle(DISGUISES), cycle(DISGUISES)
+    for seed in range(first_seed, first_seed + CLASSES[size]):
+        language, planted = ["en", "zh"][seed % 2], {}
+        if with_copies:
+            planted["copied"] = list(islice(between, size // 8))
+            planted["from_solution"] = list(islice(of_solution, max(1, size // 15)))
+            planted["ring"] = RING if size >= 30 else []
+        made = generated_class.generate(size, 1000 * size + seed, language, **planted)
+        release, solution = generated_class.release(language), generated_class.solution(language)
+        yield Trial(made.copies, Comparison(Papers(made.marks, release, solution)))
+
+
+def links(trial: Trial, rules: Rules) -> list[tuple[str, str]]:
+    """The two sides of everything that the page would show. The solution's id is ""."""
+    matches = [match for pair in pairs.listed(trial.comparison, rules) for match in pair.matches]
+    return [(m.left.marks[0].id if m.left.marks else "", m.right.marks[0].id) for m in matches]
+
+
+def false_alarms(trial: Trial, rules: Rules) -> int:
+    origin = {copier: source for _, copier, source in trial.copies}
+    return sum(origin.get(a, a) != origin.get(b, b) for a, b in links(trial, rules))
+
+
+def outcomes(trial: Trial) -> Iterator[tuple[str, bool]]:
+    """A hit is a copier who is shown beside their source, or beside another copy of it."""
+    origin = {copier: source for _, copier, source in trial.copies}
+    true = [link for link in links(trial, RULES) if len({origin.get(i, i) for i in link}) == 1]
+    copiers = Counter(source for _, _, source in trial.copies)
+    for disguise, copier, source in trial.copies:
+        kind = disguise
+        if not source:
+            kind = f"of the solution, {disguise}"
+        elif copiers[source] > 1:
+            kind = "in a ring of five"
+        yield kind, any(copier in link for link in true)
+
+
+def measure() -> None:
+    kinds = [*DISGUISES, "in a ring of five", *(f"of the solution, {name}" for name in DISGUISES)]
+    table: dict[str, list[str]] = {}
+    for size, count in CLASSES.items():
+        mixed = list(trials(size, MEASURING, with_copies=True))
+        tally = Counter(outcome for trial in mixed for outcome in outcomes(trial))
+        column = {"students × classes": f"{size} × {count}"}
+        column |= {k: f"{tally[k, True]}/{tally[k, True] + tally[k, False]}" for k in kinds}
+        honest = trials(size, MEASURING + 100, with_copies=False)
+        for name, classes in [("with copies", mixed), ("without", honest)]:
+            alarms = sum(false_alarms(trial, RULES) for trial in classes)
+            column[f"false alarms in all the classes {name}"] = str(alarms)
+        for title, cell in column.items():
+            table.setdefault(title, []).append(cell)
+    print("Copies found, in generated classes whose answers a model wrote.")
+    for title, cells in table.items():
+        print(f"{title:64}", *(f"{cell:>9}" for cell in cells))
+
+
+def tune() -> None:
+    """Each threshold alone: the lowest that keeps honest classes of every size within ALLOWED."""
+    honest = {size: list(trials(size, TUNING, with_copies=False)) for size in CLASSES}
+    off = Rules(inf, inf, inf, inf, inf)
+
+    def is_quiet(rules: Rules) -> bool:
+        return all(
+            sum(false_alarms(trial, rules) for trial in classes) <= ALLOWED * len(classes)
+            for classes in honest.values()
+        )
+
+    for name, values in CANDIDATES.items():
+        chosen = next((value for value in values if is_quiet(replace(off, **{name: value}))), None)
+        print(f"{name}: {chosen} (in use: {getattr(RULES, name)})")
+
+
+def timed() -> None:
+    """CPU seconds. The first class pays for the imports too, as a run of `course grade` does."""
+    release, solution = generated_class.release(), generated_class.solution()
+    for size in (20, 500):
+        marks = generated_class.generate(size, 0, ring=RING).marks
+        start = time.process_time()
+        from course_utils.grading import marking, similarity
+
+        similarity.page(similarity.find(marks, release, solution), release)
+        middle = time.process_time()
+        page = marking.page(marks, release, solution)
+        print(
+            f"{size} students: similarity {middle - start:.2f} s, "
+            f"marking page {time.process_time() - middle:.2f} s and {len(page) / 1e6:.1f} MB"
+        )
+
+
+if __name__ == "__main__":
+    {"--tune": tune, "--time": timed, "": measure}["".join(sys.argv[1:])]()
