@@ -23,13 +23,14 @@ TITLES = {
     ("03", "1"): "always a circle",
     ("03", "2"): "every conic",
     ("03", "3"): "curve to its weights",
+    ("03", "4"): "learned weights",
     ("04", "1"): "Counting",
     ("04", "2"): "memory",
     ("04", "3"): "flexibility",
     ("04", "5"): "looking",
     ("05", "1"): "contains",
     ("05", "2"): "never rise",
-    ("06", "2"): "alidation",
+    ("06", "2"): "Validation",
 }
 CITATION = r"Reread lesson (\d\d), section (\d+)\.$"
 CITATION_ZH = r"请重读第 (\d\d) 课第 (\d+) 节。$"
