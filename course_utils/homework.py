@@ -4,6 +4,7 @@ Released notebooks and autograders name these, so they must keep working.
 """
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from traceback import walk_stack
@@ -16,6 +17,10 @@ from course_utils.old_paths import homes
 from course_utils.settings import tr
 
 _HELPERS = {"n_terms", "zero_one_error", "__getattr__", "find_spec", "<module>"}
+
+
+class _Borrowed(AssertionError):
+    """Its message is the same for every test, so feedback shows it even for a hidden one."""
 
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
@@ -55,10 +60,13 @@ def own(function: Callable, *modules: str) -> Callable:
             result = function(*arguments)
         finally:
             sys.setprofile(before)
-        assert not used, tr(
-            "Write this yourself, without the library's version.",
-            "请自己实现，不要调用库里现成的版本。",
-        )
+        if used:
+            raise _Borrowed(
+                tr(
+                    "Write this yourself, without the library's version.",
+                    "请自己实现，不要调用库里现成的版本。",
+                )
+            )
         return result
 
     return watched
@@ -92,7 +100,7 @@ class PublicChecks:
             print(
                 failed[0]
                 if doctests
-                else failed[0].splitlines()[-1].removeprefix("AssertionError: ")
+                else re.sub(r"^(AssertionError|_Borrowed): ", "", failed[0].splitlines()[-1])
             )
         else:
             print(tr(f"✓ {question}: the public checks pass.", f"✓ {question}：公开检查已通过。"))

@@ -74,6 +74,18 @@ def _gradebook(store: Store, path: Path | None, column: str | None) -> Gradebook
     return book
 
 
+def _refuse_a_stranger(store: Store, book: Gradebook | None) -> None:
+    """One misnamed file would otherwise add a student to the class for good."""
+    *earlier, latest = store.ledger.deliveries
+    if book and earlier and latest.chosen:
+        [student, *_] = students.current([latest], store.ledger.homework, book.layout)
+        if (key := student.sender.id) not in book.names:
+            raise ValueError(
+                f"{key} is no id of the gradebook. Name the file after the student's id in "
+                f"grades.csv, as {next(iter(book.names))}.ipynb"
+            )
+
+
 def _mark_all(everyone: list[verdict.Handed], results: Results, jobs: int) -> list[Mark]:
     to_run = [
         notebook.submission.cells
@@ -149,6 +161,7 @@ def grade(
         if store.is_new:
             ledger.inherited = inherited.marks(out, release)
         book = _gradebook(store, gradebook, column)
+        ledger.overwrite = overwrite or (ledger.overwrite and not gradebook)
         with Runner(
             files,
             release.blank,
@@ -159,8 +172,9 @@ def grade(
         ) as runner:
             if submissions:
                 store.take_in(submissions)
+                _refuse_a_stranger(store, book)
             results = Results(out / "results", released, runner)
             marks = _class(store, book, results, jobs or min(os.cpu_count() or 1, 8))
         summary = _finish(store, marks)
-        write_reports(store, summary, results.solution, book, overwrite)
+        write_reports(store, summary, results.solution, book)
     return f"{summary.text(len(results.fresh))}\nSee {out / 'summary.html'}."

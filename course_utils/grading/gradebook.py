@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course_utils.grading import safe_files
 from course_utils.grading.platforms import canvas, moodle
-from course_utils.grading.platforms.common import Layout, Rows, number
+from course_utils.grading.platforms.common import Layout, Rows, number, plain
 from course_utils.tables.rows import as_text
 
 PLATFORMS = [canvas.layout, moodle.layout]
@@ -37,6 +37,9 @@ class Gradebook:
         self.header, self.row_of, self.column = book.header, book.row_of, book.column
         self.names, self.late, self.maximum = book.names, book.late, book.maximum
         self.notes = book.notes
+        self.kept: list[str] = []  # those of the notes that are on a mark unlike ours
+        cells = {key: plain(row[self.column]) for key, row in self.row_of.items()}
+        self.excused = {key for key, text in cells.items() if text in ("ex", "excused")}
 
     def _layout(self, path: Path, homework: str, column: str | None) -> Layout:
         for layout in PLATFORMS:
@@ -56,6 +59,8 @@ class Gradebook:
         who = f"{key} ({self.names[key]})" if self.names[key] else key
         if held and not (overwrite and theirs is not None):
             self.notes.append(f"The gradebook keeps {held} for {who}; our mark is {ours}.")
+            if theirs is not None:
+                self.kept.append(self.notes[-1])
             return
         if held:
             self.notes.append(f"The gradebook's {held} for {who} is replaced by {ours}.")

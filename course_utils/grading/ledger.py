@@ -25,6 +25,7 @@ class Entry:
     copy: str = ""
     problem: str = ""
     inner: str = ""  # its path inside the student's own zip
+    digest: str = ""  # of its bytes, if they could be read
 
     @property
     def name(self) -> str:
@@ -39,7 +40,7 @@ class Delivery:
 
     @property
     def contents(self) -> list[tuple[str, str, str]]:
-        return [(entry.name, entry.copy, entry.problem) for entry in self.entries]
+        return [(entry.name, entry.digest, entry.problem) for entry in self.entries]
 
 
 @dataclass
@@ -54,9 +55,7 @@ class LateRule:
 class Change:
     run: int
     student_id: str
-    before: str
-    after: str
-    questions: list[str]
+    what: str
 
 
 @dataclass
@@ -67,10 +66,11 @@ class Ledger:
     deliveries: list[Delivery] = field(default_factory=list)
     inherited: list[Mark] = field(default_factory=list)  # from a folder that had no class.json
     gradebook: str = ""  # the name of its copy in `OUT/submissions/`
+    overwrite: bool = False  # said of that copy
     column: str | None = None
     late: LateRule = field(default_factory=LateRule)
     seconds: float = 0  # --cell-seconds
-    scores: dict[str, dict[str, float]] = field(default_factory=dict)  # as last reported
+    scores: dict[str, dict[str, float]] = field(default_factory=dict)  # the last that were known
     changes: list[Change] = field(default_factory=list)
     # By student: the version at the last run, and each version's written answers, as digests.
     versions: dict[str, str] = field(default_factory=dict)
@@ -112,7 +112,8 @@ class Store:
 
     def _entry(self, file: intake.File, entry: Entry) -> Entry:
         try:
-            submission.check_homework(submission.parsed(data := file.read()), self.release)
+            entry.digest = digest(data := file.read())
+            submission.check_homework(submission.parsed(data), self.release)
         except ValueError as why:
             entry.problem = str(why)
         else:

@@ -29,8 +29,8 @@ def _title(cell: str) -> str:
     return _SPELLINGS.get(title, title)
 
 
-def _table(text: str) -> Iterator[tuple[int, dict[str, str], list[str]]]:
-    """Each row below the header: its line, its cells by title, and any cells beyond those."""
+def _table(text: str) -> Iterator[tuple[str, dict[str, str], list[str]]]:
+    """Each row below the header: where it is, its cells by title, and any cells beyond those."""
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, strict=True)
         try:
@@ -48,9 +48,12 @@ def _table(text: str) -> Iterator[tuple[int, dict[str, str], list[str]]]:
         raise ValueError(f"two columns are called {twice[0]}")
     line = reader.line_num + 1
     try:
-        for row in reader:
+        for row_number, row in enumerate(reader, line):
+            where = f"line {line}"
+            if row_number != line:  # a cell above has several lines
+                where += f" (row {row_number})"
             if any(map(clean, row)) and [_title(cell) for cell in row[: len(header)]] != header:
-                yield line, dict(zip(header, row, strict=False)), row[len(header) :]
+                yield where, dict(zip(header, row, strict=False)), row[len(header) :]
             line = reader.line_num + 1
     except csv.Error:
         raise ValueError(f'from line {line} on, a quotation mark (") is out of place') from None
@@ -80,10 +83,10 @@ def read(folder: Path) -> MarksFiles:
             found.problems.append(f"{name} was not read, so nobody has a total: {why}.")
             found.complete = False
             continue
-        for line, row, beyond in rows:
+        for place, row, beyond in rows:
             key, question, score = (clean(_bare(row.get(title, ""))) for title in NEEDED)
             comment, version = _bare(row.get("comment", "")), clean(row.get("submission", ""))
-            where = f"{name} line {line}"
+            where = f"{name} {place}"
             entered = Entered(key, question, number(score), comment, where, version)
             if any(map(clean, beyond)):
                 why_not = "it has more cells than titles; put quotes round a cell with a comma"

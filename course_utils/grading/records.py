@@ -69,6 +69,7 @@ class Submission:
     homework: str = ""  # these two are empty if an editor dropped the metadata
     draw: str = ""
     figures: list[str] = field(default_factory=list)  # its saved PNG outputs, in base64
+    answer_cells: list[int] = field(default_factory=list)  # Markdown that was released to write in
 
 
 @dataclass
@@ -132,6 +133,7 @@ class Mark:
     entered: dict[str, float] = field(default_factory=dict)  # by people, for a question or TOTAL
     comments: dict[str, list[str]] = field(default_factory=dict)
     unsettled: set[str] = field(default_factory=set)  # questions whose entered mark is in doubt
+    excused: bool = False  # in the gradebook
     penalty: float = 0
     total: float | None = None  # None while a part of it is open
 

@@ -6,6 +6,8 @@ from course_utils.grading.platforms import canvas, moodle
 from course_utils.grading.platforms.common import letters, number
 from course_utils.grading.records import TOTAL, Mark, Release
 
+SCORE = "score"
+
 
 def by_id(mark: Mark) -> tuple[int, str]:
     if mark.id.isdigit():
@@ -39,6 +41,9 @@ def enrol(marks: list[Mark], book: Gradebook) -> list[Mark]:
         mark.late |= mark.id in book.late
     seen = {mark.id for mark in marks}
     marks = marks + [Mark(key, name) for key, name in book.names.items() if key not in seen]
+    for mark in (mark for mark in marks if mark.id in book.excused):
+        mark.excused = True
+        mark.notes.append("excused in the gradebook")
     if book.layout.platform == moodle.NAME and not any(mark.team for mark in marks):
         for mark in (mark for mark in marks if mark.id in book.names and not mark.reply):
             mark.reply = moodle.reply(mark.name or "Participant", mark.id)
@@ -63,27 +68,30 @@ def filled(book: Gradebook, marks: list[Mark], release: Release, overwrite: bool
 
 def _reported(mark: Mark, release: Release) -> dict[str, float]:
     scores = {**mark.scores, **{q: s for q, s in mark.entered.items() if q in release.written}}
+    if mark.score is not None:
+        scores[SCORE] = mark.score
     if mark.total is not None:
         scores[TOTAL] = mark.total
     return scores
 
 
-def _in_words(scores: dict[str, float], release: Release) -> str:
-    parts = []
-    if automatic := [score for name, score in scores.items() if name in release.points]:
-        parts.append(f"{sum(automatic):g}")
-    if TOTAL in scores:
-        parts.append(f"total {scores[TOTAL]:g}")
-    return ", ".join(parts) or "no mark"
+def _moves(old: dict[str, float], new: dict[str, float]) -> str:
+    """Such as "score 44 → 50, total 51 → 57 (q5 0 → 6)". A total that is only withheld while
+    something is mended has not moved."""
+    if SCORE in old and SCORE not in new:
+        return f"score {old[SCORE]:g} → none"
+    moved = {n: f"{n} {was:g} → {new[n]:g}" for n, was in old.items() if new.get(n, was) != was}
+    sums = ", ".join(moved.pop(name) for name in (SCORE, TOTAL) if name in moved)
+    parts = ", ".join(moved.values())
+    return f"{sums} ({parts})" if sums and parts else sums or parts
 
 
 def record_changes(marks: list[Mark], release: Release, ledger: Ledger) -> None:
-    """A mark moves when a number that was reported is now another, or is gone."""
     ledger.runs += 1
-    before = {mark.id: _reported(mark, release) for mark in ledger.inherited} | ledger.scores
-    ledger.scores = {mark.id: _reported(mark, release) for mark in marks}
-    for key, old in before.items():
-        new = ledger.scores.get(key, {})
-        if moved := [name for name, score in old.items() if new.get(name) != score]:
-            words = _in_words(old, release), _in_words(new, release)
-            ledger.changes.append(Change(ledger.runs, key, *words, moved))
+    known = {mark.id: _reported(mark, release) for mark in ledger.inherited} | ledger.scores
+    now = {mark.id: _reported(mark, release) for mark in marks}
+    for key in known | now:
+        old, new = known.get(key, {}), now.get(key, {})
+        if what := _moves(old, new):
+            ledger.changes.append(Change(ledger.runs, key, what))
+        ledger.scores[key] = old | new if SCORE in new else new

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from course_utils.grading.ledger import Delivery, Entry
 from course_utils.grading.platforms import canvas, moodle
-from course_utils.grading.platforms.common import Layout, Sender
+from course_utils.grading.platforms.common import Layout, Sender, plain
 
 PLATFORMS = [moodle.sender, canvas.sender]
 _COPY = re.compile(r"( ?\(\d+\)|-\d+|-Copy\d+)+$")  # what browsers, Canvas and Jupyter add
@@ -23,7 +23,7 @@ class Student:
 
     @property
     def contents(self) -> set[str]:
-        return {entry.copy or entry.problem for entry in self.entries}
+        return {entry.digest or entry.problem for entry in self.entries}
 
     @property
     def has_notebook(self) -> bool:
@@ -75,6 +75,8 @@ def _students(sender: Sender, book: Layout | None) -> list[Student]:
         notes = [f"{sender.doubt}; --gradebook would settle it"] if sender.doubt else []
         return [Student(sender, notes=notes)]
     _check_platform(sender, book)
+    if not sender.platform and sender.id not in book.names:
+        sender = replace(sender, id=book.aliases.get(plain(sender.id), sender.id))
     if sender.platform != moodle.NAME:
         return [Student(sender, hold=sender.doubt)]
     folder = f"{sender.name}_{sender.id}"

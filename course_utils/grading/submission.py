@@ -30,6 +30,13 @@ def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(str(cell["cell_type"]), source.encode(errors="replace").decode())
 
 
+def _is_for_writing(cell: dict[str, Any]) -> bool:
+    match cell:
+        case {"cell_type": "markdown", "metadata": {"tags": list(tags)}}:
+            return "otter_answer_cell" in tags
+    return False
+
+
 def parsed(data: bytes) -> Submission:
     if data.startswith(b"%PDF"):
         raise ValueError(tr("it is a PDF, not a notebook", "这是 PDF，不是 notebook"))
@@ -44,7 +51,8 @@ def parsed(data: bytes) -> Submission:
             why = tr("it is not a notebook", "它不是 notebook")
         raise ValueError(why) from None
     homework, draw = (str(course.get(key) or "") for key in ("homework", "draw"))
-    return Submission(cells, homework, draw, _figures(nb["cells"]))
+    tagged = [i for i, cell in enumerate(nb["cells"]) if _is_for_writing(cell)]
+    return Submission(cells, homework, draw, _figures(nb["cells"]), tagged)
 
 
 def check_homework(submission: Submission, release: Release) -> None:

@@ -52,28 +52,34 @@ class _Entry:
         return self.ledger.marked.setdefault(identity, at_last_run)
 
     def _still_apply(self, lines: list[Entered], mark: Mark, question: str) -> list[Entered]:
-        given_to = [self._given_to(line, mark, question) for line in lines]
-        now = mark.version
-        if fresh := [line for line, seen in zip(lines, given_to, strict=True) if seen == now]:
-            return fresh
-        answers = [self.ledger.answers.get(v, {}).get(question) for v in [now, *given_to]]
-        said = f"{lines[0].where}: {mark.id}'s submission was replaced after {question} was marked"
-        if answers[0] and len(set(answers)) == 1:
-            mark.notes.append(f"{said}, but that answer is the same, so the mark stands")
-            return lines
-        self.problems.append(
-            f"{said}. Mark it again; to keep the mark, change its comment, or put "
-            f"{mark.version} in its `submission` column."
-        )
-        mark.unsettled.add(question)
-        return []
+        """The lines about this submission, or about an earlier one with the same answer."""
+
+        def answer(version: str) -> str:
+            return self.ledger.answers.get(version, {}).get(question) or version
+
+        seen = {line.where: self._given_to(line, mark, question) for line in lines}
+        valid = [line for line in lines if answer(seen[line.where]) == answer(mark.version)]
+        stale = [line for line in lines if line not in valid and line.score is not None]
+        if stale and all(line.score is None for line in valid):
+            self.problems.append(
+                f"{stale[0].where}: {mark.id}'s submission was replaced, or came in, after "
+                f"{question} was marked. Mark it again; to keep the mark, change its comment, or "
+                f"put {mark.version} in its `submission` column."
+            )
+            mark.unsettled.add(question)
+        elif valid and all(seen[line.where] != mark.version for line in valid):
+            mark.notes.append(
+                f"{valid[0].where}: the submission was replaced after {question} was marked, but "
+                "that answer is the same, so the mark stands"
+            )
+        return valid
 
     def settle(self, mark: Mark, question: str, lines: list[Entered]) -> None:
         lines, most = self._still_apply(lines, mark, question), self.maxima[question]
         mark.comments[question] = list(dict.fromkeys(x.comment for x in lines if x.comment))
         scores = {line.where: line.score for line in lines if line.score is not None}
         problems = [
-            f"{where}: {score:g} is out of range: {question} takes 0 to {most:g}."
+            f"{where}: {score:g} is out of range: {mark.id}'s {question} takes 0 to {most:g}."
             for where, score in scores.items()
             if not 0 <= score <= most
         ]
@@ -107,6 +113,9 @@ def enter(folder: Path, marks: list[Mark], release: Release, ledger: Ledger) -> 
     for key, question in filter(None, map(entry.place, files.faulty)):
         entry.marks[key].unsettled.add(question)
         entry.marks[key].entered.pop(question, None)
+    for mark in (mark for mark in marks if mark.entered and not mark.result):
+        if TOTAL not in mark.entered:
+            entry.problems.append(f"{mark.id} has marks but no submission: give it, or a total.")
     if not files.complete:
         for mark in marks:
             mark.unsettled.add(TOTAL)

@@ -49,24 +49,27 @@ def _is_unclear(latest: Entry, result: Result, other: Entry, other_result: Resul
     return stem(latest.name) != stem(other.name) and other_result.score > result.score
 
 
-def _choose(handed: Handed, results: Results, mark: Mark) -> Result:
-    *earlier, latest = handed.notebooks
-    result = results.get(handed.key, latest.submission.cells)
-    others = [(c.entry, results.get(handed.key, c.submission.cells)) for c in earlier]
-    if any(_is_unclear(latest.entry, result, *other) for other in others):
-        listed = ", ".join(entry.name for entry, _ in [*others, (latest.entry, result)])
-        scores = ", ".join(f"{r.score:g}" for _, r in [*others, (latest.entry, result)])
-        mark.notes.append(f"they would score {scores}")
-        return Result(
-            reason=tr(
-                f"repeated, and it is not clear which counts: {listed}",
-                f"提交了多份，无法判断以哪份为准：{listed}",
-            )
+def _choose(handed: Handed, results: Results, mark: Mark) -> tuple[Candidate, Result]:
+    """The notebook that markers see, and the result."""
+    graded = [(c, results.get(handed.key, c.submission.cells)) for c in handed.notebooks]
+    *others, (latest, result) = graded
+    if any(_is_unclear(latest.entry, result, c.entry, r) for c, r in others):
+        listed = ", ".join(c.entry.name for c, _ in graded)
+        mark.notes.append(f"they would score {', '.join(f'{r.score:g}' for _, r in graded)}")
+        reason = tr(
+            f"repeated, and it is not clear which counts: {listed}",
+            f"提交了多份，无法判断以哪份为准：{listed}",
         )
+        best, _ = max(graded, key=lambda pair: pair[1].score)
+        return best, Result(reason=reason)
     if others:
-        listed = ", ".join(f"{entry.name} (worth {r.score:g})" for entry, r in others)
+        listed = ", ".join(f"{c.entry.name} (worth {r.score:g})" for c, r in others)
         mark.notes.append(f"repeated: graded the latest, {latest.entry.name}, and not {listed}")
-    return result
+    return latest, result
+
+
+def _version(contents: object) -> str:
+    return "v" + digest(ascii(contents).encode())[:8]  # a letter, or Excel would make it a number
 
 
 def mark(handed: Handed, results: Results) -> Mark:
@@ -76,15 +79,15 @@ def mark(handed: Handed, results: Results) -> Mark:
     if not handed.notebooks:
         mark.result = Result(reason="; ".join(handed.problems))
         mark.file = student.entries[-1].name
-        mark.version = digest(ascii([(e.name, e.order) for e in student.entries]).encode())[:8]
+        mark.version = _version(sorted(student.contents))
         return mark
-    latest = handed.notebooks[-1]
+    latest, result = _choose(handed, results, mark)
     mark.file, mark.submission = latest.entry.name, latest.submission
-    mark.version = digest(ascii(latest.submission.cells).encode())[:8]
+    mark.version = _version(latest.submission.cells)
     mark.code = submission.code_answers(latest.submission, release, results.runner.answers)
     answers = written.answers(latest.submission, release)
     mark.written = answers.texts
-    mark.result = result = _choose(handed, results, mark)
+    mark.result = result
     hold = student.hold
     if not result.full:
         hold = hold or submission.other_numbers(latest.submission, release)

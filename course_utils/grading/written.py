@@ -72,6 +72,15 @@ class _Reader:
         return "\n".join(kept).strip()
 
 
+def _tagged(submission: Submission, reader: _Reader) -> dict[int, str]:
+    """The answer cells of questions whose text is gone, or is in the other language."""
+    if len(submission.answer_cells) != len(reader.statements):
+        return {}
+    present = set(map(reader.question_in, submission.cells))
+    pairs = zip(submission.answer_cells, reader.statements, strict=True)
+    return {at: name for at, name in pairs if name not in present}
+
+
 def _joined(parts: list[str]) -> str:
     return "\n\n".join(filter(None, parts))[:MAX_CHARACTERS]
 
@@ -84,11 +93,18 @@ def answers(submission: Submission, release: Release) -> Answers:
     elsewhere: list[str] = []
     above: list[str] = []
     current = None
-    for cell in (cell for cell in submission.cells if cell.source.strip()):
+    by_tag = _tagged(submission, reader)
+    for at, cell in enumerate(submission.cells):
+        if not cell.source.strip():
+            continue
         is_text = cell.cell_type != "code" or _is_comment(cell.source)
         if question := reader.question_in(cell):
             found[question] += [*above, reader.own_words(cell)]
             current, above = question, []
+        elif at in by_tag:
+            elsewhere += above
+            current, above = by_tag[at], []
+            found[current].append(reader.own_words(cell))
         elif reader.is_released(cell):
             elsewhere += above
             current, above = None, []

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from course_utils.releasing.masters import PLACEHOLDER
 
-_HEADING = re.compile(r"^#{2,} +(.*?)\s*([(（][^(（]*[)）])?$", re.MULTILINE)
+_HEADING = re.compile(r"^#{2,} +(?:\d+\. )?(.*?)\s*([(（][^(（]*[)）])?$", re.MULTILINE)
 
 
 def _by_question(master: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
@@ -30,7 +30,7 @@ def titles(master: NotebookNode) -> dict[str, str]:
         if cell.cell_type != "markdown" or name in found:
             continue
         if match := _HEADING.search(cell.source):
-            heading = match[1]
+            heading = re.sub(r"[$\\]", "", match[1])
         if name:
             found[name], heading = f"{name} · {heading}" if heading else name, ""
     return found

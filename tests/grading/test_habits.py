@@ -43,6 +43,11 @@ def test_the_summary_lists_the_marks_that_may_be_low(graded):
     assert len(low) == listed.count("<li>") == 9 and "No module named" in listed
 
 
+def test_a_borrowed_answer_is_told_so(graded):
+    [page] = graded.glob("feedback/library_phi*")
+    assert page.read_text("utf-8").count("<li>Write this yourself") == 1
+
+
 def test_only_those_who_lacked_a_module_are_run_again(graded, hw1):
     assert "; 2 run now" in grade(hw1, None, graded)
 

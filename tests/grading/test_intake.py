@@ -85,6 +85,13 @@ def zipped(files):
     return pack(io.BytesIO(), files).getvalue()
 
 
+def test_a_students_zip_has_a_limit_too(monkeypatch):
+    monkeypatch.setattr(intake, "MAX_NOTEBOOK_BYTES", 1000)
+    data = zipped({"a.ipynb": b" " * 5000})
+    with pytest.raises(ValueError, match="over the limit"):
+        intake.notebooks_in(intake.File("a.zip", len(data), (), lambda: data))
+
+
 def practice_copy(nb):
     del nb["metadata"]["course"]["draw"]
 
@@ -103,6 +110,7 @@ CASES = {
     "zip in a zip": ({"a.zip": zipped({"b.zip": zipped(OWN_ZIP)})}, None, "holds no notebook"),
     "damaged zip": ({"a.zip": zipped(OWN_ZIP)[:99]}, None, "damaged"),
     "zip that climbs": ({"a.zip": zipped({"../a.ipynb": SOLUTION})}, None, "leaves its folder"),
+    "same time": ({"a.zip": zipped({"a.ipynb": BLANK, "b.ipynb": SOLUTION})}, None, "not clear"),
     "truncated": ({"hw1.ipynb": SOLUTION[:5000]}, None, "cut off"),
     "empty": ({"hw1.ipynb": b""}, None, "not a notebook"),
     "pdf": ({"hw1.pdf": b"%PDF-1.7"}, None, "a PDF"),

@@ -42,9 +42,27 @@ def test_a_week_of_marking(run, out):
     )
 
 
+def test_a_regrade_is_recorded_also_after_the_total_was_withheld(run):
+    run(ann="101,w1,7,")
+    assert "moved" not in run(bob="101,w1,9,")
+    assert "101 (A): total 57 → 59 (w1 7 → 9)" in run(ann="")
+
+
+def test_written_csv_with_scores_is_a_marks_file(run, out):
+    text = (out / "written.csv").read_text("utf-8").replace(",,,v", ",6,Fair,v")
+    folder_of(out, {"marks/sheet.csv": text.encode()})
+    assert "Mend" not in run() and in_book(out)[:2] == ["56", "50"]
+
+
+def test_a_mark_for_a_student_who_sent_nothing_is_not_dropped(run):
+    assert "104 has marks but no submission" in run(ann="104,w1,3,")
+
+
 def test_a_column_for_the_automatic_points_alone(run, out):
     said = run(most="50.00", ann="101,w1,7,\n102,q5,3,\n103,total,41,")
     assert in_book(out) == ["50", "47", "", ""] and "left empty for 103" in said
+    run(most="50.00", bob="102,q5,4,\n101,w1,99,")
+    assert in_book(out) == ["50", "", "", ""]
 
 
 @pytest.mark.parametrize(
@@ -65,15 +83,15 @@ def test_as_spreadsheets_save_them(run, out, data):
 @pytest.mark.parametrize(
     ("line", "words", "total"),
     [
-        ("999,w1,5,", "bob.csv line 4: there is no student '999'", "57"),
-        ("101,w2,5,", "bob.csv line 4: 'w2' is not one of", ""),
-        ("101,q1,8.5,", "bob.csv line 4: 8.5 is out of range: q1 takes 0 to 8", ""),
-        ("101,total,-1,", "bob.csv line 4: -1 is out of range", ""),
-        ("101,q1,nan,", "bob.csv line 4: the score 'nan' is not a number", ""),
-        ("101,w1,7/10,", "bob.csv line 4: the score '7/10' is not a number", ""),
-        ("101,q1,7,5,Good", "bob.csv line 4: it has more cells", ""),
-        ("101,q1,7,5", "bob.csv line 4: is the score 7,5", ""),
-        ("101,w1,6,", "ann.csv line 2 gives 7 and marks/bob.csv line 4 gives 6", ""),
+        ("999,w1,5,", "bob.csv line 4 (row 3): there is no student '999'", "57"),
+        ("101,w2,5,", "bob.csv line 4 (row 3): 'w2' is not one of", ""),
+        ("101,q1,8.5,", "bob.csv line 4 (row 3): 8.5 is out of range: 101's q1 takes 0 to 8", ""),
+        ("101,total,-1,", "bob.csv line 4 (row 3): -1 is out of range", ""),
+        ("101,q1,nan,", "bob.csv line 4 (row 3): the score 'nan' is not a number", ""),
+        ("101,w1,7/10,", "bob.csv line 4 (row 3): the score '7/10' is not a number", ""),
+        ("101,q1,7,5,Good", "bob.csv line 4 (row 3): it has more cells", ""),
+        ("101,q1,7,5", "bob.csv line 4 (row 3): is the score 7,5", ""),
+        ("101,w1,6,", "ann.csv line 2 gives 7 and marks/bob.csv line 4 (row 3) gives 6", ""),
     ],
 )
 def test_a_faulty_line_is_named_and_no_mark_is_picked(run, out, line, words, total):
@@ -106,8 +124,14 @@ def test_a_mark_for_a_replaced_submission(run, out, tmp_path):
         said = run(source, ann="101,w1,7,\n102,w1,5,\n103,total,30,")
         assert "line 2: 101's submission was replaced" in said and "line 4: 103's" in said
         assert in_book(out) == ["", "55", "", ""] and "same" in grades(out)["102"]["reason"]
-    run(bob="101,w1,9,\n103,total,30,Seen again")
+    run(bob="101,w1,9,\n102,w1,,Only a remark\n103,total,30,Seen again")
     assert in_book(out) == ["59", "55", "30", ""]
+
+
+def test_a_total_for_a_pdf_is_flagged_only_when_its_bytes_change(run, out, tmp_path):
+    run(folder_of(tmp_path / "again", {"c_103_903_hw1.pdf": b"%PDF-1.7"}), ann="103,total,30,")
+    assert in_book(out)[2] == "30"
+    assert "replaced" in run(folder_of(tmp_path / "again", {"c_103_903_hw1.pdf": b"%PDF-2.0"}))
 
 
 def test_the_late_rule_is_shown_and_remembered(run, out):

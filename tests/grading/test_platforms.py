@@ -74,7 +74,25 @@ def test_the_flag_and_what_the_instructor_is_told(hw1, out, tmp_path, course):
     assert "keeps 12.00 for 101" in course(*command).out
     assert "keeps 12.00 for 101" in (out / "summary.html").read_text("utf-8")
     assert "replaced by 50" in course(*command, "--overwrite").out
+    course(*command[:-2])  # a later run on the same export does not take it back
+    assert rows(out / "gradebook.csv")[3][5] == "50"
+    assert "keeps 12.00" in course(*command).out
     assert "overwritten" in course(*command[:-1], out / "gradebook.csv").err
+
+
+def test_the_column_is_remembered_and_the_excused_are_not_awaited(hw1, out, tmp_path):
+    (tmp_path / "book.csv").write_text(CANVAS.format(""), "utf-8")
+    grade(hw1, None, out, gradebook=tmp_path / "book.csv", column="Quiz")
+    assert "w1, 1 left: 101" in grade(hw1, None, out)
+    assert "excused" in grades(out)["102"]["reason"]
+
+
+@pytest.mark.slow
+def test_canvas_numbers_its_uploads_in_order(hw1, tmp_path):
+    files = {"a_7_9_hw1.ipynb": WRONG_Q5, "a_LATE_7_10_hw1-1.ipynb": SOLUTION}
+    grade(hw1, pack(tmp_path / "a.zip", files), tmp_path / "out")
+    assert column(tmp_path / "out", "score") == {"7": "50"}
+    assert column(tmp_path / "out", "late") == {"7": "yes"}
 
 
 @pytest.mark.parametrize("title", ["Midterm (88)", "Notes", "Homework 10 (9)", "HW1 (1),hw 1 (2)"])

@@ -49,7 +49,7 @@ def test_feedback_shows_nothing_hidden_and_text_stays_text(hw1, tmp_path):
         assert not re.search("<(b|i|script)>", text) and "in_order" not in text
     for path in (p for p in out.rglob("*") if p.suffix in (".html", ".csv", ".json")):
         assert "(9, " not in path.read_text("utf-8")
-    assert rows(out / "written.csv")[1][-1].startswith("'=HYPERLINK")
+    assert rows(out / "written.csv")[1][4].startswith("'=HYPERLINK")
     assert {row["score"] for row in grades(out).values()} == {"42"}
     assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == 3
 
@@ -67,10 +67,13 @@ def release(hw1):
 
 
 def test_feedback_teaches(release):
-    mark = replace(marked("7", ["counts"]), written={"w1": "Mine."}, total=10, entered={"w1": 6})
+    mark = replace(
+        marked("7", ["counts"]), written={"w1": "Mine: $x^2$"}, total=10, entered={"w1": 6}
+    )
     mark.comments = {"w1": ["Say why."]}
     text = words(feedback.page(mark, release).decode())
     in_order = ["Total 10 / 18", "q1 · PLA 4 / 8", "def f(): 1", "Miscounted", "6 / 10", "Say why."]
+    assert b"<msup>" in feedback.page(mark, release)
     assert re.search(".*".join(map(re.escape, in_order)), text) and "Never stops" not in text
 
 
@@ -79,7 +82,7 @@ def test_feedback_in_chinese(release, chinese):
 
 
 def test_the_commonest_mistakes(release):
-    failures = [["stops"], ["counts", "stops"], ["other"], []]
+    failures = [["stops"], ["stops"], ["counts", "stops"], ["other"], []]
     marks = [marked(str(i), failed) for i, failed in enumerate(failures)]
     marks.append(marked("blank", ["counts", "stops"], code=""))
     found = [(text[:12], count) for (_, text), count in Summary(release, marks).mistakes]
@@ -87,7 +90,6 @@ def test_the_commonest_mistakes(release):
         ("Never stops.", 2),
         ("Miscounted. ", 1),
         ("Fails the hi", 1),
-        ("Not answered", 1),
     ]
 
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from classroom import SOLUTION, WRONG_Q5, column, folder_of, grades, pack, rows
+from classroom import BLANK, SOLUTION, WRONG_Q5, column, folder_of, grades, pack, rows
 
 from course_utils.grading.grade import grade
 from course_utils.releasing.retest import retest
@@ -38,7 +38,7 @@ def test_a_late_file_joins_the_class(hw1, three, out, tmp_path):
     late = folder_of(tmp_path / "mail", {"104.ipynb": WRONG_Q5, "102.ipynb": SOLUTION})
     assert "; 1 run now" in grade(hw1, late / "104.ipynb", out)
     assert column(out, "score") == {"101": "50", "102": "44", "103": "", "104": "44"}
-    assert "102 (B): 44 → 50 (q5)" in grade(hw1, late / "102.ipynb", out)
+    assert "102 (B): score 44 → 50 (q5 0 → 6)" in grade(hw1, late / "102.ipynb", out)
     again = shutil.copytree(three / "in", tmp_path / "downloaded again")
     for first_download in (three / "in", again):  # neither undoes the resubmission
         assert "moved" not in grade(hw1, first_download, out)
@@ -56,9 +56,10 @@ def test_a_folder_that_is_edited_is_followed(hw1, tmp_path):
 
 @slow
 def test_a_held_student_is_settled_by_giving_the_file_that_counts(hw1, tmp_path):
-    both = {"s/hw1.ipynb": SOLUTION, "s/hw1_draft.ipynb": WRONG_Q5}
+    both = {"s/hw1.ipynb": SOLUTION, "s/hw1_draft.ipynb": BLANK}
     grade(hw1, download := pack(tmp_path / "a.zip", both), out := tmp_path / "out")
     assert column(out, "status") == {"s": "needs review"}
+    assert "PLA sees only Z" in rows(out / "written.csv")[1][4]  # markers see the better one
     grade(hw1, folder_of(tmp_path, {"s.ipynb": SOLUTION}) / "s.ipynb", out)
     grade(hw1, download, out)
     assert column(out, "score") == {"s": "50"}
@@ -67,7 +68,7 @@ def test_a_held_student_is_settled_by_giving_the_file_that_counts(hw1, tmp_path)
 @slow
 def test_a_replacement_can_be_taken_back(hw1, three, out, tmp_path):
     grade(hw1, folder_of(tmp_path / "late", {"101.ipynb": WRONG_Q5}), out)
-    assert "101 (a): 44 → 50" in grade(hw1, three / "in/a_101_901_hw1.ipynb", out)
+    assert "101 (a): score 44 → 50" in grade(hw1, three / "in/a_101_901_hw1.ipynb", out)
 
 
 def test_what_cannot_be_graded_displaces_no_mark(hw1, out, tmp_path):
@@ -76,6 +77,19 @@ def test_what_cannot_be_graded_displaces_no_mark(hw1, out, tmp_path):
         grade(hw1, late, out)
     grade(hw1, late / "101.ipynb", out)
     assert grades(out)["101"]["score"] == "50" and "cut off" in grades(out)["101"]["reason"]
+
+
+@slow
+def test_a_mailed_file_must_name_a_student(hw1, out, tmp_path):
+    book = "Student,ID,SIS Login ID,hw1 (8)\nA,101,al,\nD,104,Dee,\n"
+    late = folder_of(tmp_path, {"hw1_d.ipynb": SOLUTION, "dee.ipynb": SOLUTION})
+    (late / "book.csv").write_text(book)
+    grade(hw1, None, out, gradebook=late / "book.csv")
+    with pytest.raises(ValueError, match="hw1_d is no id"):
+        grade(hw1, late / "hw1_d.ipynb", out)
+    grade(hw1, late / "dee.ipynb", out)
+    assert column(out, "score") == {"101": "50", "102": "44", "103": "", "104": "50"}
+    assert "not in the gradebook" in grades(out)["102"]["reason"]
 
 
 def test_an_edited_report_is_kept(hw1, out):
@@ -145,7 +159,7 @@ def test_a_faulty_test_is_mended_after_release(hw1, out, tmp_path):
     test.write_text(text.replace("assert close(w / w[3]", "assert 1 or close(w / w[3]"), "utf-8")
     retest(release)
     said = grade(release, None, out)
-    assert "102 (b): 44 → 48 (q5)" in said and said.count("→") == 1
+    assert "102 (b): score 44 → 48 (q5 0 → 4)" in said and said.count("→") == 2
     assert (release / "student/hw1.ipynb").read_bytes() == given_out
     earlier = release / "instructor/earlier/hw1_autograder-1.zip"
     assert earlier.read_bytes() == (hw1 / "instructor/hw1_autograder.zip").read_bytes()
@@ -153,6 +167,14 @@ def test_a_faulty_test_is_mended_after_release(hw1, out, tmp_path):
 
 def edited(path, **fields):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | fields))
+
+
+@slow
+def test_points_that_were_changed_by_hand_are_noticed(hw1, tmp_path):
+    release = shutil.copytree(hw1, tmp_path / "release")
+    edited(release / "instructor/release.json", points={f"q{n}": 9 for n in range(1, 8)})
+    with pytest.raises(ValueError, match="course retest"):
+        grade(release, folder_of(tmp_path / "in", {"1.ipynb": SOLUTION}), tmp_path / "out")
 
 
 def test_another_class_is_not_mixed_in(hw1, out, tmp_path):

@@ -55,6 +55,15 @@ def test_text_from_elsewhere_comes_with_a_note(hw1, changes, text, noted):
     assert found.texts == {"w1": text} and bool(found.notes) == noted
 
 
+def test_a_copy_in_the_other_language(hw1):
+    def translated(nb):
+        for found in (found for found in nb["cells"] if found["cell_type"] == "markdown"):
+            found["source"] = MINE if PROMPT in found["source"] else "题目"
+
+    submission = parsed(notebook(translated, start=BLANK))
+    assert written.answers(submission, ReleaseFolder.open(hw1).record).texts == {"w1": MINE}
+
+
 def test_two_questions_with_the_same_heading(hw1):
     asked = {"w1": "## Explain\nWhy?", "w2": "## Explain\nHow?"}
     questions = {name: WrittenQuestion(5, text) for name, text in asked.items()}

@@ -76,10 +76,10 @@ def test_a_stored_class_is_kept_when_a_late_file_comes(stored, program):
     grade(release, folder_of(stored / "late", {"10.ipynb": WRONG_Q5}), out)
     assert column(out, "score") == {"7": "50", "8": "46", "9": "", "10": "44"}
     assert grades(out)["8"]["late"] == "yes" and "a PDF" in grades(out)["9"]["reason"]
-    assert rows(out / "written.csv")[:3] == answers
+    assert [row[:5] for row in rows(out / "written.csv")[:3]] == answers
     assert (out / "kept/grades-1.csv").read_bytes() == before
     said = grade(release, stored / "in", out)  # full marks stand; 8 used a name again
-    assert "; 1 run now" in said and "8 (bo): 46 → 50 (q4)" in said
+    assert "; 1 run now" in said and "8 (bo): score 46 → 50 (q4 4 → 8)" in said
 
 
 @slow
@@ -115,7 +115,7 @@ def test_a_program_that_uses_gradings_steps(stored):
     mark.written = submission.written(nb, release)
     report.write(stored / "mine", [mark, report.Mark("9", "cy", report.REVIEW)], release, [])
     assert column(stored / "mine", "score") == {"7": "50", "9": ""} and mark.score == 50
-    assert rows(stored / "mine/written.csv")[1] == rows(stored / "out/written.csv")[1]
+    assert rows(stored / "mine/written.csv")[1][:5] == rows(stored / "out/written.csv")[1]
     (stored / "book.csv").write_text("Student,ID,hw1 (1)\nA,7,\n")
     gradebook.Gradebook(stored / "book.csv", "hw1", None).write(stored / "b.csv", {"7": 50}, 50)
     assert rows(stored / "b.csv")[1] == ["A", "7", "50"]

@@ -104,6 +104,8 @@ def layout(rows: Rows, homework: str, column: str | None) -> Layout | None:
     found = [(text, row) for text, row in zip(ids, body, strict=True) if text.isdigit()]
     book = students(NAME, rows[at], found)
     book.names = {key: ", ".join(row[j] for j in names) for key, row in book.row_of.items()}
+    logins = [j for j, title in enumerate(heads[at]) if title.startswith("sis ")]
+    book.aliases = {plain(row[j]): key for key, row in book.row_of.items() for j in logins}
     _columns(rows[at:], book, homework, column)
     for row in body:
         if "points possible" in map(plain, row) and len(row) > book.column:

@@ -32,6 +32,7 @@ class Layout:
     maximum: str = ""
     late: set[str] = field(default_factory=set)
     teams: dict[str, set[str]] = field(default_factory=dict)  # what may be each one's team
+    aliases: dict[str, str] = field(default_factory=dict)  # from a login name, say, to the id
     has_teams: bool = False
     notes: list[str] = field(default_factory=list)
 

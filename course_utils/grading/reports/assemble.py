@@ -13,7 +13,6 @@ def write_reports(
     summary: Summary,
     solution: Submission | None,
     book: Gradebook | None,
-    overwrite: bool,
 ) -> None:
     """The summary comes last, and gains what making the others showed."""
     release, marks = summary.release, summary.marks
@@ -28,7 +27,8 @@ def write_reports(
     reports["similarity.html"] = similarity.page(pairs, release)
     summary.alike = [str(pair) for pair in pairs]
     if book:
-        reports["gradebook.csv"] = roll.filled(book, marks, release, overwrite)
-        summary.notes += book.notes
+        reports["gradebook.csv"] = roll.filled(book, marks, release, store.ledger.overwrite)
+        summary.kept = book.kept
+        summary.notes += [note for note in book.notes if note not in book.kept]
     summary.notes += writing.keep_edited(store, [*reports, "summary.html"])
     writing.write(store, reports | {"summary.html": summary.page()})

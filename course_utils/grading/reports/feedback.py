@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import replace
 from hashlib import sha256
 
+from course_utils.grading.marking.typeset import typeset
 from course_utils.grading.records import MISSING, Mark, Release
 from course_utils.grading.reports.pages import render
 
@@ -17,19 +18,24 @@ def file_name(key: str) -> str:
     return f"{safe}.html"
 
 
+def attempted(mark: Mark, question: str) -> bool:
+    return mark.code.get(question) != "" or bool(mark.scores.get(question))
+
+
 def explanations(mark: Mark, release: Release, question: str) -> list[str]:
-    """The author's words on the hidden tests that failed. For no answer at all, none apply."""
-    if not mark.result or question not in mark.result.questions:
+    """The author's words on the hidden tests that failed. An answer that fails them all has one
+    basic fault, which the first describes."""
+    if not mark.result or question not in mark.result.questions or not attempted(mark, question):
         return []
     result, texts = mark.result.questions[question], release.explanations.get(question, {})
-    if mark.code.get(question) == "" and not result.score:
-        return []
-    return list(dict.fromkeys(texts[test] for test in result.failed if test in texts))
+    found = list(dict.fromkeys(texts[test] for test in result.failed if test in texts))
+    return found if result.hidden[0] else found[:1]
 
 
 def page(mark: Mark, release: Release) -> bytes:
     why = {question: explanations(mark, release, question) for question in release.points}
-    return render("feedback.html", mark=mark, release=release, explanations=why)
+    written = {name: typeset(text) for name, text in mark.written.items()}
+    return render("feedback.html", mark=mark, release=release, explanations=why, written=written)
 
 
 def pages(marks: list[Mark], release: Release) -> dict[str, bytes]:

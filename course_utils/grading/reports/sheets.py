@@ -39,10 +39,12 @@ def grades(marks: list[Mark], release: Release) -> bytes:
 
 
 def written(marks: list[Mark], release: Release) -> bytes:
+    """A copy of it, with scores filled in, is a marks file."""
+    head = ["student_id", "name", "question", "points", "answer", "score", "comment", "submission"]
     rows = [
-        (mark.id, mark.name, name, question.points, mark.written[name])
+        (mark.id, mark.name, name, question.points, mark.written[name], "", "", mark.version)
         for name, question in release.written.items()
         for mark in marks
         if name in mark.written
     ]
-    return _csv([("student_id", "name", "question", "points", "answer"), *rows])
+    return _csv([head, *rows])

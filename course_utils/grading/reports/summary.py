@@ -6,7 +6,7 @@ from statistics import mean
 
 from course_utils.grading.ledger import Change, LateRule
 from course_utils.grading.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release
-from course_utils.grading.reports.feedback import explanations
+from course_utils.grading.reports.feedback import attempted, explanations, file_name
 from course_utils.grading.reports.pages import render
 
 COMMONEST = 8
@@ -57,44 +57,51 @@ class Summary:
     run: int = 1
     late: LateRule = field(default_factory=LateRule)
     by_hand: list[str] = field(default_factory=list)  # ids whose feedback is not in the zip
+    kept: list[str] = field(default_factory=list)  # marks in the gradebook that are not ours
     alike: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def having(self, status: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.status == status]
 
+    def _open(self, status: str) -> list[Mark]:
+        return [mark for mark in self.having(status) if mark.total is None and not mark.excused]
+
     def _awaiting(self) -> list[str]:
         lines = []
         for name in self.release.written:
-            waiting = [m for m in self.having(GRADED) if m.total is None and name not in m.entered]
+            waiting = [mark for mark in self._open(GRADED) if name not in mark.entered]
             if waiting:
                 lines.append(f"{name}, {len(waiting)} left: {', '.join(map(who, waiting))}")
         return lines
 
     def _may_be_low(self) -> list[Mark]:
-        return [mark for mark in self.marks if _is_in_doubt(mark)]
+        return [mark for mark in self.marks if _is_in_doubt(mark) and not mark.excused]
 
     @property
     def to_do(self) -> list[Section]:
-        pages = [f"feedback for {key}" for key in self.by_hand]
+        by_hand = [mark for mark in self.marks if mark.id in self.by_hand]
+        pages = [f"feedback for {who(m)}, in feedback/{file_name(m.id)}" for m in by_hand]
         return _filled(
             Section("Mend the marks files", self.problems),
-            Section("Needs review: give each a total", _with_reasons(self.having(REVIEW))),
+            Section(
+                "Needs review: grade the right file by itself, or give a total",
+                _with_reasons(self._open(REVIEW)),
+            ),
             Section("No total yet: mark these in marking.html", self._awaiting()),
             Section(
                 "Marks that may be low: override each, or comment on it",
                 _with_reasons(self._may_be_low()),
+            ),
+            Section(
+                "Enter the gradebook's mark as a total, or replace it with --overwrite", self.kept
             ),
             Section("Send by hand, since the bulk upload cannot take it", pages),
         )
 
     def moved(self, changes: list[Change]) -> list[str]:
         names = {mark.id: who(mark) for mark in self.marks}
-        return [
-            f"{names.get(c.student_id, c.student_id)}: {c.before} → {c.after}"
-            f" ({', '.join(c.questions)})"
-            for c in changes
-        ]
+        return [f"{names.get(c.student_id, c.student_id)}: {c.what}" for c in changes]
 
     @property
     def remarks(self) -> list[Section]:
@@ -104,13 +111,17 @@ class Summary:
         return _filled(
             Section("Marks that moved in this run", self.moved(now)),
             Section("Unusually alike: a prompt to look at similarity.html", self.alike),
-            Section("Missing", [who(mark) for mark in self.having(MISSING)]),
+            Section(
+                "Missing, and left empty unless given a total", [*map(who, self._open(MISSING))]
+            ),
             Section("Late", self._late()),
             Section("Notes", _with_reasons(others) + self.notes),
         )
 
     def _late(self) -> list[str]:
-        rule = f"penalty {self.late.points:g}"
+        rule = "no penalty is set"
+        if self.late.points:
+            rule = f"penalty {self.late.points:g}"
         if self.late.percent:
             rule = f"penalty {self.late.percent:g}%"
         late = [mark for mark in self.marks if mark.late and mark.result]
@@ -139,9 +150,9 @@ class Summary:
         counts: Counter[tuple[str, str]] = Counter()
         for mark in (mark for mark in self.marks if mark.result):
             for name, result in mark.result.questions.items():  # type: ignore[union-attr]
+                if not attempted(mark, name):
+                    continue
                 texts = explanations(mark, self.release, name)
-                if mark.code.get(name) == "" and not result.score:
-                    texts = ["Not answered."]
                 texts = texts or [f"Fails the hidden test {test}." for test in result.failed]
                 counts.update((name, text) for text in texts)
         return counts.most_common(COMMONEST)

@@ -20,7 +20,8 @@ class Failure:
 
 
 def in_cells(failures: list[Failure], needs: set[str]) -> Iterator[str]:
-    for failure in failures:
+    """A NameError comes last, since it often only follows from a line that failed."""
+    for failure in sorted(failures, key=lambda failure: isinstance(failure.error, NameError)):
         if is_foreign(failure.error) and failure.statement.binds & {*needs, ANY_NAME}:
             cell = failure.block.number
             yield tr(f"cell {cell} failed here, {failure}", f"第 {cell} 格在评分时出错，{failure}")

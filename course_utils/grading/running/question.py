@@ -1,6 +1,7 @@
 """Test one question's answer as it stands, with the tests of an Otter test file."""
 
 import random
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from otter.test_files.ok_test import run_doctest
 
 from course_utils.grading.records import QuestionResult
 from course_utils.grading.running.steps import Steps, describe
+from course_utils.homework import _Borrowed
 
 
 @dataclass
@@ -47,6 +49,11 @@ def _name(case: TestCase) -> str:
     return case.name if isinstance(case.body, str) else case.body.test_func.__name__
 
 
+def _message(error: BaseException) -> str:
+    """An assertion's words are the author's, and need no name of an exception before them."""
+    return re.sub(r"^(AssertionError|_Borrowed): (?=.)", "", describe(error))[:500]
+
+
 @contextmanager
 def _apart() -> Iterator[None]:
     """A student who turns warnings into errors must not fail a test by its own warning. And the
@@ -71,8 +78,8 @@ def trial(test: TestFile, space: dict[str, Any], steps: Steps, version: int, cel
             errors += [*forgiven, failure]
             if case.hidden:
                 failed.append(_name(case))
-            else:
-                messages.append(describe(failure)[:500])
+            if not case.hidden or type(failure) is _Borrowed:
+                messages.append(_message(failure))
     hidden = sum(case.hidden for case in test.test_cases)
     score, points = round(test.score, 6), round(test.possible, 6)
     result = QuestionResult(score, points, (hidden - len(failed), hidden), messages, failed)

@@ -133,7 +133,8 @@ class Session:
                 self._test(q, len(self.job.cells))
         return self._result()
 
-    def _causes(self, q: _Question, failures: list[Failure]) -> list[str]:
+    def _cause(self, q: _Question, failures: list[Failure]) -> str:
+        """The first, since the others mostly follow from it."""
         mentioned = {name for name in q.names if re.search(rf"\b{name}\b *[(=,]", self.source)}
         last = max((i for i, b in enumerate(self.blocks) if b.binds & q.names), default=0)
         found = [
@@ -142,7 +143,7 @@ class Session:
             *causes.in_given_names(self.blocks[: last + 1], q.needs),
             *causes.in_answer_names(q.names - mentioned),
         ]
-        return list(dict.fromkeys(found))[:2]
+        return next(iter(found), "")
 
     def _result(self) -> Result:
         failures = [failure for found in self.failures.values() for failure in found]
@@ -164,7 +165,7 @@ class Session:
                         f"{name} 按第 {cell} 格之后的状态评分，未计后来的改动",
                     )
                 )
-            if not q.full and (why := ", and ".join(self._causes(q, failures))):
+            if not q.full and (why := self._cause(q, failures)):
                 result.notes.append(tr(f"{name} may be low: {why}", f"{name} 可能偏低：{why}"))
         errors = [failure.error for failure in failures]
         errors += [error for q in self.questions for error in q.best.errors]
