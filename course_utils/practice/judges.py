@@ -61,8 +61,15 @@ def array(answer: Any) -> np.ndarray:
         raise Unanswered
     try:
         values = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        values = np.array(np.nan)
+    except (TypeError, ValueError):
+        raise Wrong(
+            tr(
+                "This needs a number, or an array of numbers whose rows are equally long.",
+                "这里需要一个数，或者各行长度相同的数值数组。",
+            )
+        ) from None
+    except OverflowError:
+        values = np.array(np.inf)
     need(np.isfinite(values).all(), tr("This needs finite numbers.", "这里需要有限的数值。"))
     return values
 

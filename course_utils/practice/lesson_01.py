@@ -34,8 +34,8 @@ def line() -> Exercise:
 
 def update() -> Exercise:
     slips = {
-        (1, 4, 0): tr("You added z; PLA adds y·z.", "你加的是 z，而 PLA 加的是 y·z。"),
-        (0, -2, -2): tr("w₀ is updated too: z₀ = 1.", "w₀ 也要更新，因为 z₀ = 1。"),
+        (1, 4, 0): tr("You added x; PLA adds y·x.", "你加的是 x，而 PLA 加的是 y·x。"),
+        (0, -2, -2): tr("w₀ is updated too: x₀ = 1.", "w₀ 也要更新，因为 x₀ = 1。"),
         (0, 1, -1): tr(
             "w does change: the score is 2 while y = −1, which is a mistake.",
             "w 是要变的：得分是 2 而 y = −1，这个点判错了。",
@@ -50,8 +50,8 @@ def update() -> Exercise:
         need(
             equal(w, (-1, -2, -2)),
             tr(
-                f"You added {step} to w. PLA adds y·z, with y = −1 and z = [1, 3, 1].",
-                f"你给 w 加上了 {step}。PLA 加的是 y·z，其中 y = −1，z = [1, 3, 1]。",
+                f"You added {step} to w. PLA adds y·x, with y = −1 and x = [1, 3, 1].",
+                f"你给 w 加上了 {step}。PLA 加的是 y·x，其中 y = −1，x = [1, 3, 1]。",
             ),
         )
 
@@ -59,8 +59,8 @@ def update() -> Exercise:
         judge,
         tr("Put a 1 in front of x first.", "先在 x 前面补一个 1。"),
         tr(
-            "The score is 2 but y = −1, a mistake. So subtract z = (1, 3, 1). The new score is −9.",
-            "得分是 2 而 y = −1，判错了，所以减去 z = (1, 3, 1)。新的得分是 −9。",
+            "The score is 2 but y = −1, a mistake. So subtract x = (1, 3, 1). The new score is −9.",
+            "得分是 2 而 y = −1，判错了，所以减去 x = (1, 3, 1)。新的得分是 −9。",
         ),
         "answer = (-1, -2, -2)",
     )
@@ -90,16 +90,20 @@ def count_mistakes() -> Exercise:
             "That is the number of points that are right.", "这是判对的点的个数。"
         ),
         lambda Z, y, w: np.sum(np.sign(Z @ w) != y): tr(
-            "You count every score of exactly 0 as a mistake. It predicts −1, which may be right.",
-            "你把得分恰好为 0 的点全算成了错误。这时的预测是 −1，它可能是对的。",
+            "You count every score of exactly 0 as a mistake. That score means ×, which is right if y = −1.",
+            "你把得分恰好为 0 的点全算成了错误。这时判为 ×，若 y = −1 就是对的。",
         ),
         lambda Z, y, w: np.sum(y * (Z @ w) < 0): tr(
-            "You never count a score of exactly 0 as a mistake. It predicts −1, which may be wrong.",
-            "你把得分恰好为 0 的点全算成了正确。这时的预测是 −1，它可能是错的。",
+            "You never count a score of exactly 0 as a mistake. That score means ×, which is wrong if y = +1.",
+            "你把得分恰好为 0 的点全算成了正确。这时判为 ×，若 y = +1 就是错的。",
         ),
         lambda Z, y, w: np.sum((Z @ w >= 0) != (y > 0)): tr(
-            "You take a score of exactly 0 for +1. It predicts −1.",
+            "You take a score of exactly 0 for +1. That score means ×, or −1.",
             "你把恰好为 0 的得分判成了 +1，应当判为 −1。",
+        ),
+        lambda Z, y, w: np.sum((Z @ w > 0) != y): tr(
+            "You compare True and False with ±1, but False equals 0, not −1.",
+            "你在拿 True、False 和 ±1 比较，可 False 等于 0，不等于 −1。",
         ),
     }
     return Exercise(
@@ -131,8 +135,8 @@ def quiz() -> list[Question]:
                 "✗ 训练数据上的误差会很小 | 假设越少，E_in 反而越难降下来。",
             ),
             tr(
-                "✓ That E_in and E_out are close | It bounds the gap. Whether both are small is another matter.",
-                "✓ E_in 和 E_out 会很接近 | 它限制的是差距，两者是否都小是另一回事。",
+                "✓ That E_in and E_out are close | It bounds the gap, with high probability. Whether both are small is another matter.",
+                "✓ E_in 和 E_out 会很接近 | 它以很高的概率限制住差距，两者是否都小是另一回事。",
             ),
         ),
         ask(
@@ -178,8 +182,8 @@ def quiz() -> list[Question]:
                 "✗ 它的 E_in 大约是 0.45 | 最小二乘最小化的是另一种损失，它的错误个数可能远非最少。",
             ),
             tr(
-                "✓ Its E_in is at most 0.45 | One line sets only a ceiling. On the circle data the best line got 0.32.",
-                "✓ 它的 E_in 至多是 0.45 | 一条直线只能给出上限。在圆形数据上，最好的直线是 0.32。",
+                "✓ Its E_in is at most 0.45 | One line sets only a ceiling. On the circle data least squares got 0.47, and the best line 0.32.",
+                "✓ 它的 E_in 至多是 0.45 | 一条直线只能给出上限。在圆形数据上，最小二乘是 0.47，最好的直线是 0.32。",
             ),
             tr(
                 "✗ Its E_in is at least 0.45 | The best line cannot be worse than one that we have found.",

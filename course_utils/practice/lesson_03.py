@@ -17,8 +17,9 @@ def moved_circle() -> Exercise:
         ),
         (-2, 2, -4, -1, 0, -1): tr("The radius must be squared.", "半径要平方。"),
         (9, 2, -4, -1, 0, -1): tr(
-            "The squares add to the constant too.", "展开平方也会产生常数项。"
+            "Expanding (x₁ − 1)² and (x₂ + 2)² gives constants too.", "展开平方也会产生常数项。"
         ),
+        (4, 2, -4, -1, -1, 0): tr("The order is x₁², x₁x₂, x₂².", "顺序应为 x₁²、x₁x₂、x₂²。"),
     }
     return Exercise(
         weights((4, 2, -4, -1, 0, -1), slips),
@@ -90,23 +91,30 @@ def centre() -> Exercise:
     }
     return Exercise(
         lambda f: compare(f, _conics_with_a_centre(), solve, slips),
-        tr("At the centre both partial derivatives are 0.", "在中心处，两个偏导数都是 0。"),
+        tr(
+            "The derivative with respect to x₁ is w₁ + 2w₃x₁ + w₄x₂. Find the other, and give both equations to np.linalg.solve.",
+            "对 x₁ 的偏导数是 w₁ + 2w₃x₁ + w₄x₂。再求出另一个，把两个方程交给 np.linalg.solve。",
+        ),
         "w₁ + 2w₃x₁ + w₄x₂ = 0,  w₂ + w₄x₁ + 2w₅x₂ = 0",
         "def centre(w):\n"
         "    return np.linalg.solve([[2 * w[3], w[4]], [w[4], 2 * w[5]]], [-w[1], -w[2]])",
     )
 
 
-def _off_the_curve(x: np.ndarray, length: float) -> str:
+def _off_the_curve(length: float, direction: tuple[int, int]) -> str:
+    x = length * np.array(direction) / np.linalg.norm(direction)
     score = 36 - 5 * x[0] ** 2 + 8 * x[0] * x[1] - 5 * x[1] ** 2
     return tr(
-        f"A semi-axis of {length:g} would end at x = {shown(x)}. The score there is {score:.4g}, not 0.",
-        f"长为 {length:g} 的半轴，端点在 x = {shown(x)}。那里的得分是 {score:.4g}，而不是 0。",
+        f"A semi-axis of {length:g} along {shown(direction)} would end at x = {shown(x)}. The score there is {score:.4g}, not 0.",
+        f"沿 {shown(direction)} 方向、长为 {length:g} 的半轴，端点在 x = {shown(x)}。那里的得分是 {score:.4g}，而不是 0。",
     )
 
 
 def semi_axes() -> Exercise:
     slips = {
+        (-1, -9): tr(
+            "Those are the eigenvalues. A length is positive.", "这是两个特征值，而长度应当是正数。"
+        ),
         (36, 4): tr("Those are their squares.", "这是半轴的平方。"),
         (12, 4): tr("Those are the whole axes; halve them.", "这是整条轴的长度，半轴是它的一半。"),
         (9, 1): tr("Those are the sizes of the eigenvalues.", "这是两个特征值的绝对值。"),
@@ -116,10 +124,15 @@ def semi_axes() -> Exercise:
         long, short = sorted(vector(answer, 2), reverse=True)
         for slip, why in slips.items():
             need(not equal((long, short), slip), why)
+        need(
+            not np.allclose((long, short), np.sqrt([36 / 3, 36 / 13]), atol=0.05),
+            tr(
+                "M holds half of w̃₄ on each side of its diagonal.", "M 的对角线两侧各放 w̃₄ 的一半。"
+            ),
+        )
         need(short > 0, tr("A length is positive.", "长度应当是正数。"))
         for length, right, direction in [(long, 6, (1, 1)), (short, 2, (1, -1))]:
-            x = length * np.array(direction) / np.sqrt(2)
-            need(equal(length, right), _off_the_curve(x, length))
+            need(equal(length, right), _off_the_curve(length, direction))
 
     return Exercise(
         judge,
@@ -172,11 +185,11 @@ def quiz() -> list[Question]:
             ),
             tr(
                 "✓ It swaps the two classes | The curve stays, and every score off it changes sign.",
-                "✓ 两类区域互换 | 曲线不动，曲线以外各点的得分都变号。",
+                "✓ 两类区域互换 | 曲线不动，不在曲线上的点得分都变号。",
             ),
             tr(
-                "✗ It mirrors the curve | That would take −x in place of x, which negates w̃₁ and w̃₂ alone.",
-                "✗ 曲线变成镜像 | 那需要把 x 换成 −x，也就是只让 w̃₁ 和 w̃₂ 变号。",
+                "✗ It mirrors the curve | That would take, say, −x₁ in place of x₁, which negates the weights of x₁ and x₁x₂ alone.",
+                "✗ 曲线变成镜像 | 那需要把 x₁ 换成 −x₁ 之类的操作，它只让 x₁ 和 x₁x₂ 的权重变号。",
             ),
         ),
         ask(

@@ -1,4 +1,4 @@
-"""Every lesson's practice: each lesson_NN.py here has `EXERCISES` and `quiz`."""
+"""Every lesson's practice: each lesson_NN.py here has `EXERCISES`, and from 01 on a `quiz`."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -17,4 +17,4 @@ EXERCISES: dict[str, Callable[[], Exercise]] = {
 
 
 def questions() -> dict[int, list[Question]]:
-    return {number: lesson.quiz() for number, lesson in _LESSONS.items()}
+    return {number: lesson.quiz() for number, lesson in _LESSONS.items() if number > 0}

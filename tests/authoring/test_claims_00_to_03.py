@@ -12,6 +12,8 @@ from course_utils import (
     datasets,
     explore,
     is_separable,
+    least_squares,
+    logistic,
     min_error,
     phi,
     zero_one_error,
@@ -44,6 +46,7 @@ def test_00_degree_two_is_best_and_twelve_is_a_coin():
     explorer = explore.degree()
     e_out = [float(re.search(r"E_out = ([\d.]+\d)", readout(explorer, Q=Q))[1]) for Q in range(21)]
     assert np.argmin(e_out) == 2 and "E_in = 0.000" in readout(explorer, Q=12)
+    assert 2 * e_out[2] < min(e_out[13:]) < e_out[12]
     assert says("00", f"{e_out[2]:.2f}", f"{e_out[12]:.0%}")
 
 
@@ -82,6 +85,19 @@ def test_01_far_points_harm_least_squares_alone():
     names = ["least_squares", "pocket", "logistic"]
     squared, *others = (np.mean([harm(space[name], seed) for seed in range(15)]) for name in names)
     assert squared > 0.1 and max(others) < 0.02
+
+
+@pytest.mark.parametrize("learn", [least_squares, logistic])
+def test_01_neither_smooth_loss_beats_the_constant_on_the_circle(learn):
+    X_new, y_new = datasets.circle(5000, rng=100)
+    samples = [datasets.circle(1000, rng=seed) for seed in range(20)]
+    lines = [learn(phi(X, 1), y).w for X, y in samples]
+    assert np.mean([zero_one_error(phi(X_new, 1), y_new, w) for w in lines]) > np.mean(y_new > 0)
+
+
+def test_02_no_diamond_fits_the_holes():
+    X, y = datasets.circle(100, rng=1)
+    assert not is_separable(phi(np.abs(X), 1), y)
 
 
 def test_02_only_one_height_cuts_the_bowl():

@@ -1,4 +1,4 @@
-"""The replies to particular answers in lessons 01 to 03."""
+"""The replies to particular answers in lessons 00 to 03."""
 
 import ast
 import re
@@ -13,9 +13,13 @@ from course_utils import classify_conic, is_separable, phi, term_names
 from course_utils.practice import check
 
 SLIPS = [
+    ("0.1", "0.25", "2", "number of mistakes"),
+    ("0.1", "0.25", "6 / 8", "points that are right"),
+    ("0.1", "0.25", "25", "percentage"),
+    ("0.1", "0.25", "0.5", "4 mistakes among 8"),
     ("1.1", "-1, -2", "-2, -1", "exchanged"),
     ("1.1", "(1,", "(-1,", "through (0, −0.5) and (−1, 0)"),
-    ("1.2", "-1, -2, -2", "1, 4, 0", "You added z;"),
+    ("1.2", "-1, -2, -2", "1, 4, 0", "You added x;"),
     ("1.2", "-1", "0", "w₀ is updated"),
     ("1.2", "-1, -2, -2", "0, 1, -1", "does change"),
     ("1.2", "-1, -2, -2", "-1, -2, 0", "You added [-1, -3, 1] to w"),
@@ -25,6 +29,7 @@ SLIPS = [
     ("1.3", "np.where(Z @ w > 0, 1, -1)", "np.sign(Z @ w)", "every score of exactly 0"),
     ("1.3", "np.where(Z @ w > 0, 1, -1) != y", "y * (Z @ w) <= 0", "every score of exactly 0"),
     ("1.3", "np.where(Z @ w > 0, 1, -1) != y", "y * (Z @ w) < 0", "never count"),
+    ("1.3", "np.where(Z @ w > 0, 1, -1)", "(Z @ w > 0)", "False equals 0"),
     ("1.3", "return ", "", "returns nothing"),
     ("2.1", "0.25", "0.5", "squared"),
     ("2.2", "np.ones(len(X)), ", "", "constant column"),
@@ -32,6 +37,7 @@ SLIPS = [
     ("2.2", "X[:, 1]", "(X[:, 1] + 0.02)", "No threshold"),
     ("2.2", " * ", ", ", "2 columns, not 3"),
     ("2.2", "np.column_stack", "np.array", "shape (2, 100). Expected: (100, 2)"),
+    ("2.2", "np.column_stack([np.ones(len(X)),", "([1,", "equally long"),
     ("2.2", "np.column_stack", "sum", "shape (100,). Expected: (100, 2)"),
     ("2.3", "range(i, 3)", "range(3)", "x₁x₂ is counted twice"),
     ("2.3", "range(i, 3)", "[i]", "Missing terms: x₁x₂, x₁x₃, x₂x₃."),
@@ -42,6 +48,7 @@ SLIPS = [
     ("3.1", "2, -4", "-2, 4", "centre is (−1, 2)"),
     ("3.1", "(4", "(-2", "squared"),
     ("3.1", "(4", "(9", "constant"),
+    ("3.1", "0, -1", "-1, 0", "order"),
     ("3.1", "0, -1", "0, 1", "hyperbola"),
     ("3.2", "6", "12", "twice"),
     ("3.2", "6", "3", "2ab"),
@@ -56,7 +63,9 @@ SLIPS = [
     ("3.5", "6, 2", "4, 36", "squares"),
     ("3.5", "6, 2", "12, 4", "whole axes"),
     ("3.5", "6, 2", "1, 9", "eigenvalues"),
-    ("3.5", "6, 2", "-1, -9", "positive"),
+    ("3.5", "6, 2", "-1, -9", "Those are the eigenvalues"),
+    ("3.5", "6, 2", "6, -2", "positive"),
+    ("3.5", "6, 2", "3.464, 1.664", "half of w̃₄"),
     ("3.5", "6, 2", "6, 3", "The score there is -45, not 0"),
 ]
 
@@ -70,7 +79,6 @@ def test_a_likely_mistake_is_named(name, old, new, message):
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        ("1.3", "np.where(Z @ w > 0, 1, -1)", "(Z @ w > 0)"),
         ("1.3", "np.where(Z @ w > 0, 1, -1)", "Z @ w"),
         ("1.3", "> 0", "> 0.5"),
         ("1.3", "> 0", "> -1"),

@@ -1,0 +1,42 @@
+"""The opening page: one exercise, to show how exercises reply."""
+
+from typing import Any
+
+from course_utils.practice.judges import Exercise, equal, need, vector
+from course_utils.settings import tr
+
+
+def share() -> Exercise:
+    slips = {
+        2: tr(
+            "That is the number of mistakes. E_in is their share.",
+            "这是判错的个数，E_in 是判错的比例。",
+        ),
+        0.75: tr("That is the share of points that are right.", "这是判对的比例。"),
+        25: tr(
+            "That is a percentage. Give a number from 0 to 1.",
+            "这是百分数，请写成 0 到 1 之间的数。",
+        ),
+    }
+
+    def judge(answer: Any) -> None:
+        (given,) = vector(answer, 1)
+        for slip, why in slips.items():
+            need(not equal(given, slip), why)
+        need(
+            equal(given, 0.25),
+            tr(
+                f"E_in = {given:g} would mean {8 * given:g} mistakes among 8 points, not 2.",
+                f"E_in = {given:g} 意味着 8 个点中错了 {8 * given:g} 个，而不是 2 个。",
+            ),
+        )
+
+    return Exercise(
+        judge,
+        tr("Divide by the number of points.", "除以点的个数。"),
+        tr("2 mistakes among 8 points: 2/8 = 0.25.", "8 个点中错了 2 个：2/8 = 0.25。"),
+        "answer = 0.25",
+    )
+
+
+EXERCISES = {"0.1": share}
