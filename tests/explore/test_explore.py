@@ -1,15 +1,18 @@
 """The explorers' controls and plumbing, from Python."""
 
 import base64
+import io
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from matplotlib.path import Path
+from PIL import Image
 
 from course_utils import explore, settings
-from course_utils.explore.compute.marks import SQUARE, frames, region
+from course_utils.explore import picture
+from course_utils.explore.compute.marks import SQUARE, frames, points, region
 from course_utils.explore.compute.weights import CONICS
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer
@@ -89,6 +92,24 @@ def test_a_click_that_changes_nothing_is_answered_too():
     assert e._view.channel.data != before and e.labelling.value == 13
     e.click(-0.7, -0.6)
     assert e.labelling.value == 12
+
+
+def test_closing_an_explorer_closes_all_its_parts():
+    e = explore.lift()
+    parts = [e, e.t, e.t.style, e._view, e._view.channel]
+    e.close()
+    assert [part.comm for part in parts] == [None] * 5
+
+
+def test_the_still_picture_has_each_class_in_its_colour():
+    X = np.array([[0.5, 0], [-0.5, 0]])
+    marks = [region(lambda P: P[:, 0], SQUARE, fill=True), points(X, [1, -1], size=8)]
+    png = picture.png({"panels": [SQUARE | {"title": "X 空间", "marks": marks}]})
+    red, _, blue = np.array(Image.open(io.BytesIO(png)).convert("RGB"), int).T
+    for low, high in [(10, 40), (150, 255)]:  # the shading, then the points
+        bluish = np.nonzero((low < blue - red) & (blue - red <= high))[0]
+        reddish = np.nonzero((low < red - blue) & (red - blue <= high))[0]
+        assert np.median(bluish) - np.median(reddish) > len(red) / 4
 
 
 def test_the_caption_keeps_a_users_text_as_text():

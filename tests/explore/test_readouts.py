@@ -65,7 +65,7 @@ def test_degree_is_the_estimator(data, algorithm):
         assert_ringed(e, X[g.predict(X) != y])
         assert np.mean(shaded(e, X_test) == (g.predict(X_test) > 0)) > 0.97
         assert ("PLA was stopped" in e.readout) == (algorithm == "pla" and not g.converged_)
-        assert "arried" not in e.readout
+        assert "arried" not in e.readout and marks(e, "path", 1)[0]["xy"][0][0] == Q
 
 
 def test_degree_follows_its_other_controls():
@@ -115,6 +115,8 @@ def test_variance(data):
         np.mean(said != y_test), abs=6e-4
     )
     assert f"disagree on {apart:.0%}" in e.readout and len(marks(e, "region")) == 12
+    drawn = [curve(e, name)[4] for name in ("E_in", "E_out")]
+    assert drawn == pytest.approx([e_in, np.mean(said != y_test)], abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +130,8 @@ def test_table_is_the_estimator_on_the_folds_of_sweep(algorithm):
         e.algorithm.value = algorithm
     e.click(1.3, 2.8)
     X, y = np.r_[table.X[:, [3, 1]], [[1.3, 2.8]]], np.r_[table.y, -1]
+    panel = e._scene()["panels"][0]
+    assert [panel["xlabel"], panel["ylabel"]] == [table.feature_names[j] for j in (3, 1)]
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     for Q in (0, 1, 2, 5, 8):
         e.Q.value, g = Q, PolynomialClassifier(Q, algorithm).fit(X, y)
@@ -164,6 +168,11 @@ def test_perceptron(data, generate, noise, seed):
         assert "PLA {:.3f}, pocket (dashed) {:.3f}".format(*errors) in e.readout
         assert ("PLA stops" in e.readout) == last.converged
         assert zero_one_error(Z, y, marks(e, "conic")[1]["w"][:3]) == errors[1]
+        assert [curve(e, "PLA")[t], curve(e, "pocket")[t]] == pytest.approx(errors)
+        if not last.converged:
+            ((x1, x2),) = marks(e, "rings")[1]["xy"]
+            update = cu.pla(Z, y, max_updates=t + 1).w - last.w
+            assert update / update[0] == pytest.approx([1, x1, x2])
 
 
 RANDOM = np.random.default_rng(0).integers(-60, 61, (10, 6)) / 20
@@ -244,6 +253,7 @@ def test_lift_and_paraboloid():
     for height in np.arange(41) / 20:
         e.height.value, w = height, [height, 0, 0, -1, 0, -1]
         assert number(e, "E_in") == pytest.approx(zero_one_error(phi(X, 2), y, w))
+        assert marks(e, "conic", 1)[0]["w"] == pytest.approx(w)
         assert f"height {height:.2f} cuts a circle of radius {height**0.5:.2f}" in e.readout
     e.turn.value, e.tilt.value = 0, 90  # from above, it is X space
     assert marks(e, "points")[0]["xy"] == pytest.approx(X)

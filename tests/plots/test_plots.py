@@ -79,3 +79,10 @@ def test_the_palette_keeps_pale_colours_apart(ax):
     image = Image.open(io.BytesIO(sharp.png(ax.figure))).convert("RGB")
     commonest = {colour for _, colour in sorted(image.getcolors())[-3:]}
     assert commonest == {(255, 255, 255), *pale}
+
+
+def test_each_axis_and_each_error_keeps_its_name_and_look(ax):
+    plots.points(ax, np.eye(2), [1, -1], names=["length", "width"])
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("length", "width")
+    colours = [plots.curve(ax, [0], [0], name)[0].get_color() for name in ("E_in", "E_out")]
+    assert colours == [plots.GREEN, plots.PURPLE]
