@@ -33,9 +33,8 @@ def explanations(mark: Mark, release: Release, question: str) -> list[str]:
 
 
 def page(mark: Mark, release: Release) -> bytes:
-    why = {question: explanations(mark, release, question) for question in release.points}
-    written = {name: typeset(text) for name, text in mark.written.items()}
-    return render("feedback.html", mark=mark, release=release, explanations=why, written=written)
+    helpers = {"attempted": attempted, "explanations": explanations, "typeset": typeset}
+    return render("feedback.html", mark=mark, release=release, **helpers)
 
 
 def pages(marks: list[Mark], release: Release) -> dict[str, bytes]:
