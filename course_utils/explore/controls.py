@@ -1,5 +1,6 @@
 """The ipywidgets that explorers are made of, sized to wrap on a narrow screen."""
 
+import sys
 from math import floor
 from numbers import Real
 from typing import Any
@@ -23,9 +24,12 @@ class _Slider(widgets.FloatSlider):
 
 
 class _WholeSlider(widgets.IntSlider):
-    """Colab's view of an IntSlider rounds down, and skips steps. So the rounding is done here."""
+    """Colab's view of an IntSlider rounds down, and skips steps. So there it gets a FloatSlider's
+    view, and the rounding is done here."""
 
-    _view_name = traitlets.Unicode("FloatSliderView").tag(sync=True)
+    @traitlets.default("_view_name")
+    def _view(self) -> str:
+        return "FloatSliderView" if "google.colab" in sys.modules else "IntSliderView"
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         if "value" in sync_data:

@@ -109,6 +109,16 @@ def test_the_weights_picture_and_readout(page):
     expect(box).to_contain_text("sign(0.05)empty, ○ everywhere")
 
 
+def test_what_python_sets_last_stays(page):
+    box, name = find(page, "weights(6)")
+    settle(box)
+    python(page, f"{name}.w0.observe((seen := []).append, 'value')")
+    python(page, f"[setattr({name}.w0, 'value', k / 20) for k in range(1, 21)]")
+    expect(box).to_contain_text("sign(1 ")
+    agrees(box, name)
+    assert python(page, f"len(seen), {name}.w0.value") == "(20, 1.0)"
+
+
 def test_the_degree_picture_and_readout(page):
     box, name = find(page, "degree(N=30)")
     python(page, f"[setattr({name}.N, 'value', 100), setattr({name}.seed, 'value', 0)]")
@@ -181,7 +191,8 @@ def test_clicks_keys_drags_and_play(page):
         box.locator("canvas").first.press(key)
     expect(box).to_contain_text("152 points")
     box, name = find(page, "shatter()")
-    python(page, f"[setattr({name}.N, 'value', 4), setattr({name}.labelling, 'value', 0)]")
+    python(page, f"[setattr({name}.Q, 'value', 0), setattr({name}.N, 'value', 4)]")
+    python(page, f"setattr({name}.labelling, 'value', 0)")
     agrees(box, name)
     side = box.locator("canvas").bounding_box()["width"] - 74
     fourth = {"x": 62 + side * (1.05 + 0.1) / 2.1, "y": 28 + side * (1.05 + 0.15) / 2.1}

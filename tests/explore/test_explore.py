@@ -56,6 +56,8 @@ def test_the_presets_cover_every_kind_and_follow_the_sliders():
 
 
 def test_a_browsers_rounding_neither_skips_a_step_nor_is_corrected(monkeypatch):
+    assert slider("n", 0, 0, 9).get_state()["_view_name"] == "IntSliderView"
+    monkeypatch.setitem(sys.modules, "google.colab", sys)  # any module will do
     e, sent = explore.degree(N=10), []
     assert e.Q.get_state()["_view_name"] == "FloatSliderView"  # Colab's IntSliderView rounds down
     for control, value, meant in [

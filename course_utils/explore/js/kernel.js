@@ -6,10 +6,19 @@ const PATIENCE = 6000; // milliseconds before "Computing…" gives way to advice
 export const traitOf = (control) => (control.has("_options_labels") ? "index" : "value");
 
 // Rounded as controls.py rounds it.
-export function valueOf(control) {
-  const value = control.get(traitOf(control));
+function rounded(control, value) {
   if (typeof value !== "number") return value;
   return control.get("step") === 1 ? Math.round(value) : Number(value.toFixed(10));
+}
+
+export const valueOf = (control) => rounded(control, control.get(traitOf(control)));
+
+// Told 3 by Python, a slider's view may set 2.9999999999999996. That would go back to Python as a
+// change, and undo whatever Python had set in the meantime.
+export function roundBeforeSetting(slider) {
+  const { set } = Object.getPrototypeOf(slider);
+  slider.set = (key, value, options) =>
+    set.call(slider, key, key === "value" ? rounded(slider, value) : value, options);
 }
 
 export class Kernel {

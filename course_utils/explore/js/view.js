@@ -1,5 +1,5 @@
 // The one component behind every explorer: it listens to the controls and repaints.
-import { Kernel, quietDrags, traitOf, valueOf } from "./kernel.js";
+import { Kernel, quietDrags, roundBeforeSetting, traitOf, valueOf } from "./kernel.js";
 import { paint, plotArea } from "./paint.js";
 import { currentScene } from "./scenes.js";
 import { uploadButton } from "./upload.js";
@@ -22,6 +22,7 @@ function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+const isSlider = (control) => control.has("continuous_update");
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 class View {
@@ -206,8 +207,8 @@ async function render({ model, el }) {
   for (const [source, event, listener] of listeners) source.on(event, listener);
   const observers = watchPage(view.root, later);
   const removal = new AbortController();
-  const sliders = view.needPython.filter((control) => control.has("continuous_update"));
-  quietDrags(sliders, removal.signal);
+  Object.values(controls).filter(isSlider).forEach(roundBeforeSetting);
+  quietDrags(view.needPython.filter(isSlider), removal.signal);
   view.draw();
   return () => {
     for (const [source, event, listener] of listeners) source.off(event, listener);
