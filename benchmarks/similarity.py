@@ -2,26 +2,37 @@
 
     python benchmarks/similarity.py          measure, on classes that played no part in tuning
     python benchmarks/similarity.py --tune   choose the thresholds
-    python benchmarks/similarity.py --time   time the search and both pages
+    python benchmarks/similarity.py --time   time the search and both pages, and marking in Chromium
 
 The classes are generated, from answers that a model wrote (tests/helpers/generated_class.py).
 Tuning and measuring use other seeds but the same stock of answers. No real class was measured.
 """
 
+import base64
+import io
+import random
+import shutil
+import subprocess
 import sys
-import time
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from math import inf
 from pathlib import Path
+from statistics import median
 
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from course_utils.grading import marking
 from course_utils.grading.similarity import pairs
 from course_utils.grading.similarity.papers import Papers
 from course_utils.grading.similarity.strength import RULES, Comparison, Rules
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests/helpers"))
+HELPERS = Path(__file__).parents[1] / "tests/helpers"
+sys.path.insert(0, str(HELPERS))
 import generated_class  # noqa: E402
 from generated_class import DISGUISES  # noqa: E402
 
@@ -118,21 +129,72 @@ def tune() -> None:
         print(f"{name}: {chosen} (in use: {getattr(RULES, name)})")
 
 
-def timed() -> None:
-    """CPU seconds. The first class pays for the imports too, as a run of `course grade` does."""
-    release, solution = generated_class.release(), generated_class.solution()
-    for size in (20, 500):
-        marks = generated_class.generate(size, 0, ring=RING).marks
-        start = time.process_time()
-        from course_utils.grading import marking, similarity
+# In a new process, with only what `course grade` loads anyway, so that the imports are paid for.
+TIMED = """
+import sys, time, numpy, generated_class as made
+import course_utils.grading.reports.pages, course_utils.grading.written
+import course_utils.grading.ledger, course_utils.tables.rows
+given = made.release(), made.solution()
+marks = made.generate(int(sys.argv[1]), 0, ring=["code: renamed"] * 4).marks
+start = time.process_time()
+from course_utils.grading import marking, similarity
+similarity.page(similarity.find(marks, *given), given[0])
+marking.page(marks, *given)
+print(time.process_time() - start)
+"""
+# From a score's first digit to the next student's answer, laid out.
+MARK_ALL = """(count) => Array.from({ length: count }, () => {
+    const [start, box] = [performance.now(), document.getElementById("score")];
+    box.value = "7";
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    for (const key of ["a", "Enter"]) {
+        box.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    }
+    document.body.offsetHeight;
+    return performance.now() - start;
+})"""
 
-        similarity.page(similarity.find(marks, release, solution), release)
-        middle = time.process_time()
-        page = marking.page(marks, release, solution)
-        print(
-            f"{size} students: similarity {middle - start:.2f} s, "
-            f"marking page {time.process_time() - middle:.2f} s and {len(page) / 1e6:.1f} MB"
-        )
+
+def cpu_seconds(size: int) -> float:
+    command = [sys.executable, "-c", TIMED, str(size)]
+    return median(float(subprocess.check_output(command, cwd=HELPERS)) for _ in range(3))
+
+
+def figure(seed: int) -> str:
+    """About 30 kB, as a scatter plot is."""
+    picture = Image.frombytes("RGB", (100, 100), random.Random(seed).randbytes(30_000))
+    picture.save(data := io.BytesIO(), "png")
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def in_a_browser(path: Path, size: int) -> None:
+    marks = generated_class.generate(size, 0).marks
+    for seed, mark in enumerate(marks):
+        mark.submission.figures = [figure(seed)]
+    path.write_bytes(marking.page(marks, generated_class.release(), generated_class.solution()))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(path.as_uri())
+        page.keyboard.type("Ann\n7")
+        page.fill("#comment", "Say when it stops.")
+        page.keyboard.press("Enter")
+        steps = page.evaluate(MARK_ALL, size - 1)
+        assert page.inner_text("#unsaved").startswith(f"{size} ")
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.reload()
+        opening = page.evaluate("performance.getEntriesByType('navigation')[0].duration")
+    print(
+        f"marking.html with {size} students and a figure each, {path.stat().st_size / 1e6:.0f} MB:"
+        f" {median(steps):.0f} ms to mark one and show the next (median),"
+        f" {opening / 1000:.1f} s to reopen when all are marked"
+    )
+
+
+def timed() -> None:
+    for size in (20, 500):
+        print(f"{size} students: {cpu_seconds(size):.2f} CPU seconds for the search and both pages")
+    with tempfile.TemporaryDirectory() as folder:
+        in_a_browser(Path(folder, "marking.html"), 500)
 
 
 if __name__ == "__main__":

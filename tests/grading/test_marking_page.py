@@ -222,6 +222,21 @@ def test_a_class_is_marked_from_the_keyboard(computer, week):
     assert comments[2:] == [["Say when it stops.\nNoise?"], ["Say when it stops."]]
 
 
+def test_a_reused_comment_can_be_added_to_reworded_and_dropped(computer, week):
+    tab = Tab(computer(), week, "Ann")
+    tab.type("1\tVaeg.\n2a\tShort.\n")
+    tab.page.once("dialog", lambda dialog: dialog.accept("Vague."))
+    tab.page.locator("#phrases :text('✎')").first.click()
+    tab.type("3a\n")
+    tab.page.locator("#phrases :text('×')").first.click()
+    tab.type("4b")
+    assert "Vague" not in tab.text("#phrases")
+    tab.save()
+    week.grade()
+    comments = [mark.comments["w1"] for mark in week.graded.values()]
+    assert comments == [["Vague."], ["Vague.\nShort."], ["Vague."], ["Short."]]
+
+
 def test_comments_and_ids_come_back_exactly(computer, tmp_path):
     comments = [
         "=1+1",
@@ -309,15 +324,18 @@ def test_two_tabs_add_up(computer, week):
 
 @pytest.mark.parametrize("shared", [True, False])
 def test_two_markers_split_the_class(computer, tmp_path, shared):
-    (week := Week(tmp_path, 10)).grade()
-    laptop, counts = computer(), []
+    week, laptop = Week(tmp_path, 11), computer()
+    week.marks[0].excused = True
+    week.marks[1] = Mark("1002", "Absent")
+    week.marks[2].result = None
+    week.grade()
     for part, marker in enumerate(["Ann", "Bob"], 1):
         tab = Tab(laptop if shared else computer(), week, marker)
         tab.page.select_option("#part", f"{part}/2")
-        counts.append(tab.left())
-        tab.type(f"{part}\n" * counts[-1])
-        assert len(tab.save().read_text("utf-8").splitlines()) == 1 + counts[-1]
-    assert sorted(week.scores().values()) == [1] * counts[0] + [2] * counts[1] and sum(counts) == 10
+        assert tab.left() == 4 and tab.text("#part :checked").endswith("(4)")
+        tab.type(f"{part}\n" * 4)
+        assert len(tab.save().read_text("utf-8").splitlines()) == 1 + 4
+    assert sorted(week.scores().values()) == [1] * 4 + [2] * 4
 
 
 def test_what_the_files_hold_is_shown_and_a_disagreement_is_left(computer, week):
@@ -371,6 +389,12 @@ def test_a_save_that_never_reached_the_folder_is_not_undone(computer, week, tmp_
     assert "lacked 2" in tab.text("#said")
     tab.save()
     assert week.scores() == {"1001": 10, "1002": 2}
+
+
+def test_a_second_download_in_the_folder_is_pointed_out(computer, week):
+    week.file("Ann (1)").write_text(HEAD + "1001,w1,5,\n")
+    week.grade()
+    assert "newest, named Ann.csv" in Tab(computer(), week, "Ann").text("#said")
 
 
 def test_a_file_that_cannot_be_read_is_not_saved_over(computer, week):
@@ -443,7 +467,11 @@ def test_teams_totals_and_overrides(computer, week):
     week.grade()
     tab = Tab(computer(), week, "Ann")
     assert (tab.left(), tab.left("Totals")) == (2, 1) and "team of 2" in tab.text("#about")
-    tab.type("8\n6\n")
+    tab.type("8")
+    tab.question("Totals")
+    assert tab.page.locator("#roster b").all_inner_texts() == ["●", "58", "50+?", ""]
+    tab.question("w1")
+    tab.type("6\n")
     assert tab.text("#answer").split("\n") == ["c.pdf", "it is a PDF"]
     tab.type("41\n")
     tab.question("q1")

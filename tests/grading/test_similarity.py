@@ -104,8 +104,8 @@ def test_an_honest_class_lists_nobody(language):
 @pytest.mark.parametrize("name", list(DISGUISES)[:5])
 def test_a_copy_is_found_through_its_disguise(name):
     works = honest()
-    works[7] = disguised(name, works[7], works[2])
-    assert listed(works) == [([2, 7], False)]
+    works[7] = disguised(name, works[7], works[4])
+    assert listed(works) == [([4, 7], False)]
 
 
 @pytest.mark.parametrize("size", [2, 3, 6])

@@ -7,7 +7,7 @@ from course_utils.grading import written
 from course_utils.grading.ledger import digest
 from course_utils.grading.marking.typeset import typeset
 from course_utils.grading.records import TOTAL, Mark, Release, Submission
-from course_utils.grading.reports.feedback import explanations
+from course_utils.grading.reports import feedback
 from course_utils.grading.similarity import answers
 from course_utils.settings import tr
 from course_utils.tables.rows import as_text
@@ -64,7 +64,10 @@ def _tests(mark: Mark, release: Release) -> Json:
         name: {
             "score": result.score,
             "hidden": result.hidden,
-            "why": [*(explanations(mark, release, name) or result.failed), *result.messages],
+            "why": [
+                *(feedback.explanations(mark, release, name) or result.failed),
+                *result.messages,
+            ],
         }
         for name, result in mark.result.questions.items()
     }
@@ -81,6 +84,7 @@ def paper(team: list[Mark], release: Release, figures: list[int]) -> Json:
         "missing": mark.result is None,
         "review": mark.result is not None and not mark.scores,
         "late": mark.late,
+        "excused": all(member.excused for member in team),
         "file": mark.file,
         "reasons": list(dict.fromkeys(reason for member in team for reason in member.reasons)),
         "written": {q: {"text": text, "html": typeset(text)} for q, text in mark.written.items()},

@@ -3,9 +3,9 @@
 import { Book, signature } from "./book.js";
 import { csv, plainComment, plainScore } from "./csv.js";
 import { $, element, paperOf, papers, questions, say } from "./data.js";
-import { fileName, rowsIn } from "./files.js";
+import { fileName, rowsIn, withoutCopyNumber } from "./files.js";
 import { label, showGuide, showHeld, showPaper, showWork } from "./paper.js";
-import { forget, linesOf, phrases, remember, rememberAll, toggled } from "./phrases.js";
+import { forget, linesOf, phrases, remember, rememberAll, reword, toggled } from "./phrases.js";
 import { inRange, Standings, TOTAL } from "./standing.js";
 import { store } from "./store.js";
 
@@ -21,10 +21,23 @@ let roster = new Map(); // the papers on show, in order, each with its button
 const tell = (text) => ($("said").textContent = text);
 const isLeft = (one, asked = question) => standings.of(one, asked).left;
 
-/** By alias, so that a late submission moves nobody from one marker's part to another's. */
+const isWork = (one) => !one.missing && !one.excused;
+const byAlias = (a, b) => a.alias.localeCompare(b.alias);
+
+// How many pieces of work come before each paper, by alias.
+const places = new Map();
+let workInAll = 0;
+for (const one of [...papers].sort(byAlias)) {
+  places.set(one, workInAll);
+  if (isWork(one)) workInAll++;
+}
+
+/** Even runs of that order. A late submission moves at most one paper across each border. */
 function inPart(value) {
   const [part, parts] = value.split("/").map(Number);
-  return papers.filter((one) => parseInt(one.alias, 16) % parts === part - 1);
+  const partOf = (one) =>
+    Math.min(parts, 1 + Math.floor((places.get(one) * parts) / (workInAll || 1)));
+  return papers.filter((one) => partOf(one) === part);
 }
 
 function isFound(one, wanted) {
@@ -40,7 +53,7 @@ function onShow() {
   const wanted = $("find").value.trim().toLowerCase();
   const markable = (one) => question === TOTAL || !one.missing || isLeft(one);
   const found = inPart($("part").value).filter((one) => markable(one) && isFound(one, wanted));
-  if ($("hide").checked) found.sort((a, b) => a.alias.localeCompare(b.alias));
+  if ($("hide").checked) found.sort(byAlias);
   if (question === TOTAL) found.sort((a, b) => b.review - a.review);
   return found;
 }
@@ -53,7 +66,8 @@ function ownRow() {
 function scoreSoFar(one) {
   const given = standings.score(one, question);
   if (given !== undefined || question !== TOTAL) return given ?? "";
-  return one.review || one.missing ? "" : standings.sum(one);
+  if (one.review || one.missing) return "";
+  return standings.isComplete(one) ? standings.sum(one) : `${standings.sum(one)}+?`;
 }
 
 // Drawing
@@ -94,21 +108,29 @@ function drawCounts() {
   $("no-storage").hidden = store.works;
 }
 
+function phraseLine(phrase) {
+  const { text, letter } = phrase;
+  const key = letter ? [element("kbd", {}, letter), " "] : [];
+  const ariaPressed = String(linesOf($("comment").value).includes(text));
+  const tool = (sign, title, onclick) =>
+    element("button", { className: "tool", title, ariaLabel: title, onclick }, sign);
+  return element(
+    "div",
+    {},
+    element("button", { ariaPressed, onclick: () => toggle(text) }, ...key, text),
+    tool("✎", say("reword"), () => askForWording(phrase)),
+    tool("×", say("forget"), () => drop(text)),
+  );
+}
+
 function drawPhrases() {
-  const used = linesOf($("comment").value);
-  const line = ({ text, letter }) => {
-    const key = letter ? [element("kbd", {}, letter), " "] : [];
-    const ariaPressed = String(used.includes(text));
-    const use = element("button", { ariaPressed, onclick: () => toggle(text) }, ...key, text);
-    const drop = element("button", { className: "forget", title: say("forget") }, "×");
-    drop.onclick = () => {
-      forget(book, question.name, text);
-      drawPhrases();
-      $("score").focus();
-    };
-    return element("div", {}, use, drop);
-  };
-  $("phrases").replaceChildren(...(book && paper ? phrases(book, question.name) : []).map(line));
+  const kept = book && paper ? phrases(book, question.name) : [];
+  $("phrases").replaceChildren(...kept.map(phraseLine));
+}
+
+/** What the marker types next starts a line, and so is a comment of its own. */
+function setComment(text) {
+  $("comment").value = text ? `${text}\n` : "";
 }
 
 function isFaulty() {
@@ -131,7 +153,8 @@ function drawPaper() {
     showPaper(paper, question, standings);
     const { score = "", comment = "" } = ownRow() ?? {};
     if (plainScore($("score").value) !== score) $("score").value = score; // "7," is on its way to 7,5
-    if (plainComment($("comment").value) !== comment) $("comment").value = comment;
+    if (plainComment($("comment").value) !== comment) setComment(comment);
+    $("score-label").textContent = question === TOTAL ? say("total") : say("score");
     $("most").textContent = question.most;
     $("fields").disabled = !book;
     drawEntry();
@@ -179,9 +202,23 @@ function enter() {
 }
 
 function toggle(text) {
-  $("comment").value = toggled($("comment").value, text);
+  setComment(toggled($("comment").value, text));
   enter();
   $("score").focus();
+}
+
+function drop(text) {
+  forget(book, question.name, text);
+  drawPhrases();
+  focusScore();
+}
+
+function askForWording(phrase) {
+  const wording = plainComment(prompt(say("reword"), phrase.text) ?? "");
+  if (wording) reword(book, question.name, phrase, wording);
+  standings = new Standings(book);
+  drawAll();
+  focusScore();
 }
 
 function step(by) {
@@ -243,7 +280,8 @@ function become(name) {
     book.catchUp();
     rememberAll(book, book.rows);
     store.set(["last marker"], book.name);
-    $("part").value = store.get("part", book.key) ?? "1/1";
+    $("part").value = store.get("part", book.key);
+    $("part").value ||= "1/1";
   }
   $("marker").value = book?.name ?? "";
   standings = new Standings(book);
@@ -256,6 +294,9 @@ function become(name) {
 function reminders(one) {
   const lines = [];
   if (one !== book && one.unsaved) lines.push(say("othersUnsaved", one.name, one.unsaved));
+  if (one.file && one.name !== withoutCopyNumber(one.name)) {
+    lines.push(say("numbered", one.name, withoutCopyNumber(one.name)));
+  }
   if (one.notFiled) lines.push(say("notFiled", one.name, one.notFiled));
   return lines;
 }
@@ -320,7 +361,7 @@ async function load(file) {
   } catch (error) {
     return tell(say("notLoaded", file.name, error.message));
   }
-  become(fileName(file.name.replace(/ ?\(\d+\)(?=\.csv$)/i, "")));
+  become(withoutCopyNumber(fileName(file.name)));
   if (!book) return;
   const differing = rows.filter((row) => book.differs(row));
   const takeAll = !differing.length || confirm(say("differ", differing.length, file.name));
@@ -351,10 +392,12 @@ $("questions").append(...tabs.values());
 if (questions.at(-1) !== TOTAL) tabs.get(TOTAL).after(element("span", {}, say("override")));
 
 $("part").append(new Option(say("wholeClass"), "1/1"));
-for (let parts = 2; parts <= MOST_PARTS; parts++) {
+for (let parts = 2; parts <= Math.min(MOST_PARTS, workInAll); parts++) {
   for (let part = 1; part <= parts; part++) {
     const value = `${part}/${parts}`;
-    $("part").append(new Option(say("part", part, parts, inPart(value).length), value));
+    $("part").append(
+      new Option(say("part", part, parts, inPart(value).filter(isWork).length), value),
+    );
   }
 }
 

@@ -11,6 +11,9 @@ export function fileName(typed) {
   return safe.replace(/\.csv\s*$/i, "").replace(/^[.\s]+|[.\s]+$/g, "");
 }
 
+/** Browsers call a second download Ann (1). */
+export const withoutCopyNumber = (name) => name.replace(/ ?\(\d+\)$/, "");
+
 /** Windows and macOS take Ann.csv and ann.csv for one file. */
 export const markerKey = (name) => name.normalize("NFC").toLowerCase();
 

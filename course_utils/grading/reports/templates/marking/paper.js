@@ -69,7 +69,9 @@ function overview(paper, standings) {
 }
 
 function about(paper, question) {
-  const facts = ["late", "review"].filter((fact) => paper[fact]).map((fact) => say(fact));
+  const facts = ["late", "review", "excused"]
+    .filter((fact) => paper[fact])
+    .map((fact) => say(fact));
   if (paper.members.length > 1) facts.push(say("team", paper.members.length));
   const units = paper.written[question.name]?.text.match(/\p{sc=Han}|[^\s\p{sc=Han}]+/gu);
   if (units) facts.push(say("length", units.filter((unit) => /[\p{L}\p{N}]/u.test(unit)).length));

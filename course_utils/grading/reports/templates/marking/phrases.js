@@ -43,10 +43,19 @@ export function forget(book, question, text) {
   store.set(["phrase", book.key, question, text], { text, forgotten: true });
 }
 
+/** In the list, and in every comment of this marker's on the question. */
+export function reword(book, question, { text, place }, wording) {
+  forget(book, question, text);
+  store.set(["phrase", book.key, question, wording], { text: wording, place });
+  for (const row of book.rows) {
+    if (row.question !== question || !linesOf(row.comment).includes(text)) continue;
+    const lines = row.comment.split("\n").map((line) => (line.trim() === text ? wording : line));
+    book.put({ ...row, comment: lines.join("\n") });
+  }
+}
+
 export function toggled(comment, text) {
   if (!linesOf(comment).includes(text)) return `${comment.trim()}\n${text}`.trim();
-  return comment
-    .split("\n")
-    .filter((line) => line.trim() !== text)
-    .join("\n");
+  const others = comment.split("\n").filter((line) => line.trim() !== text);
+  return others.join("\n").trim();
 }

@@ -63,6 +63,7 @@ export class Standings {
   }
 
   isNeeded(paper, question) {
+    if (paper.excused) return false;
     if (question === TOTAL) return paper.review;
     if (question.kind !== "written" || paper.review || paper.missing) return false;
     return this.of(paper, TOTAL).state !== "done";
@@ -87,6 +88,10 @@ export class Standings {
   /** The score that counts so far: a person's, or else the tests'. */
   score(paper, question) {
     return this.of(paper, question).score ?? paper.tests[question.name]?.score;
+  }
+
+  isComplete(paper) {
+    return questions.every((q) => q === TOTAL || this.score(paper, q) !== undefined);
   }
 
   sum(paper) {
