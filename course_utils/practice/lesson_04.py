@@ -19,7 +19,7 @@ def terms() -> Exercise:
             "That is 1 + 10 + 10² + 10³, which counts x₁x₂ and x₂x₁ as two terms.",
             "这是 1 + 10 + 10² + 10³，把 x₁x₂ 和 x₂x₁ 算成了两项。",
         ),
-        31: tr("That is the count without cross terms.", "这是不含交叉项时的列数。"),
+        31: tr("That is the count without cross terms, such as x₁x₂.", "这是不含交叉项时的列数。"),
     }
     return Exercise(
         number(286, slips),
@@ -122,7 +122,37 @@ def collinear() -> Exercise:
     )
 
 
-EXERCISES = {"4.1": terms, "4.2": largest_degree, "4.3": cover, "4.4": collinear}
+def ceiling() -> Exercise:
+    slips = {
+        0.29: tr(
+            "That is Ω, the ceiling on the gap. Add E_in.", "这是 Ω，即差距的上限，还要加上 E_in。"
+        ),
+        0.32: tr(
+            "That is the bound for d_VC = 9. The constant's weight counts too.",
+            "这是 d_VC = 9 时的界。常数项的权重也要算在内。",
+        ),
+        0.22: tr(
+            "That is the bound for d_VC = 3. Count the terms, not the degree.",
+            "这是 d_VC = 3 时的界。要数的是项数，而不是次数。",
+        ),
+    }
+
+    def judge(answer: Any) -> None:
+        given = round(float(vector(answer, 1)[0]), 2)
+        need(given not in slips, slips.get(given, ""))
+        need(given <= 0.34, tr(f"{given:g} is too large.", f"{given:g} 太大了。"))
+        # The lesson's approximation of Ω gives 0.33.
+        need(given >= 0.33, tr(f"{given:g} is too small.", f"{given:g} 太小了。"))
+
+    return Exercise(
+        judge,
+        tr("vc_bound(N, d_vc) gives Ω.", "vc_bound(N, d_vc) 给出 Ω。"),
+        "d_VC = C(5, 3) = 10, E_out ≤ 0.05 + 0.29",
+        "answer = 0.05 + vc_bound(10_000, n_terms(2, 3))",
+    )
+
+
+EXERCISES = {"4.1": terms, "4.2": largest_degree, "4.3": cover, "4.4": collinear, "4.5": ceiling}
 
 
 def quiz() -> list[Question]:
@@ -133,7 +163,10 @@ def quiz() -> list[Question]:
                 "d = 2 且 Q 较大时，Q 加倍，项数约变为几倍？",
             ),
             tr("✓ 4 | There are about Q²/2 of them.", "✓ 4 | 项数约为 Q²/2。"),
-            tr("✗ 2 | That would hold without the cross terms.", "✗ 2 | 没有交叉项时才是这样。"),
+            tr(
+                "✗ 2 | That would hold without products such as x₁x₂.",
+                "✗ 2 | 没有交叉项时才是这样。",
+            ),
             tr(
                 "✗ 8 | That would hold for three features, where the count grows as Q³.",
                 "✗ 8 | 三个特征时才是这样，那时项数按 Q³ 增长。",

@@ -48,12 +48,11 @@ def interpolation() -> Exercise:
                 f"Q = {Q} 时有 {columns} 列，少于点数 300。",
             ),
         )
-        before = n_terms(2, Q - 1)
         need(
-            before < 300,
+            n_terms(2, Q - 1) < 300,
             tr(
-                f"Q = {Q - 1} is already enough: it has {before:,} columns, the constant included.",
-                f"Q = {Q - 1} 就已经够了：算上常数列，它有 {before:,} 列。",
+                f"Q = {Q} has {columns:,} columns, the constant included. A smaller Q also reaches 300.",
+                f"算上常数列，Q = {Q} 时有 {columns:,} 列。更小的 Q 也能达到 300 列。",
             ),
         )
 
@@ -166,8 +165,8 @@ def quiz() -> list[Question]:
                 "500 项在 100 个点上做到了 E_in = 0。单凭这一点，E_out……",
             ),
             tr(
-                "✓ is still an open question | Any labels would have given E_in = 0. It takes unseen points to tell.",
-                "✓ 仍然是个未知数 | 任何标签都能做到 E_in = 0。要用没见过的点才能判断。",
+                "✓ is still an open question | With so many terms, coin flips would get E_in = 0 too. It takes unseen points to tell.",
+                "✓ 仍然是个未知数 | 项数这么多，抛硬币得到的标签也能做到 E_in = 0。要用没见过的点才能判断。",
             ),
             tr(
                 "✗ is probably close to 0 | Coin flips would have been fitted just as well.",
@@ -184,16 +183,16 @@ def quiz() -> list[Question]:
                 "为什么从 Q = 1 往上试，而不是从 Q = 10 往下试？",
             ),
             tr(
-                "✗ A lower degree has a lower E_out | Not on the circle, where the best line errs on 0.39 and a learned quadratic on about 0.16.",
-                "✗ 次数越低，E_out 就越低 | 圆形数据就不是这样：最好的直线误差为 0.39，学到的二次曲线约为 0.16。",
+                "✗ A lower degree has a lower E_out | Not on the circle, where the best line errs on 0.41 and a learned quadratic on about 0.16.",
+                "✗ 次数越低，E_out 就越低 | 圆形数据就不是这样：最好的直线误差为 0.41，学到的二次曲线约为 0.16。",
             ),
             tr(
                 "✓ Underfitting shows in E_in | A large E_in warns you at once. Overfitting hides behind a small one.",
                 "✓ 欠拟合能从 E_in 看出来 | E_in 大，一眼就能发现；过拟合却藏在很小的 E_in 背后。",
             ),
             tr(
-                "✗ Untried degrees cost no risk | Each level that you could have reached needs its share of δ, tried or not.",
-                "✗ 没试过的次数不占用风险 | 凡是有可能到达的级，不论是否试过，都要分到一份 δ。",
+                "✗ Untried degrees need no share of δ | Each level that you could have reached needs its share of δ, tried or not.",
+                "✗ 没试过的 Q 不必分到 δ | 有可能到达的每一级，不论是否试过，都要分到一份 δ。",
             ),
         ),
         ask(
@@ -203,7 +202,7 @@ def quiz() -> list[Question]:
             ),
             tr(
                 "✗ The degree at which to stop | The data may choose it: the bound holds for all levels at once.",
-                "✗ 最终停在哪一个次数 | 这可以由数据来选，因为界对所有的级同时成立。",
+                "✗ 最终停在哪一个次数 | 这可以由数据来选，因为界对各级同时成立。",
             ),
             tr(
                 "✗ The learner and its starting weights | The bound covers every hypothesis of every level, however it was found.",

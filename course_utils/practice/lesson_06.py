@@ -58,8 +58,8 @@ def one_standard_error() -> Exercise:
         need(
             E_VAL[Q] <= 0.10 + 0.02,
             tr(
-                f"Q = {Q} has E_val = {E_VAL[Q]}, over the bar: the lowest E_val plus its own standard error.",
-                f"Q = {Q} 的 E_val = {E_VAL[Q]}，超过了门槛。门槛是最低的 E_val 加上它自己的标准误。",
+                f"Q = {Q} has E_val = {E_VAL[Q]}, over the bar: the lowest E_val plus the standard error of that lowest entry.",
+                f"Q = {Q} 的 E_val = {E_VAL[Q]}，超过了门槛。门槛是最低的 E_val 加上这个最低值的标准误。",
             ),
         )
         need(
@@ -133,7 +133,7 @@ def quiz() -> list[Question]:
         ask(
             tr(
                 "You try ten degrees, and report the lowest of their test errors. As an estimate of E_out, that figure is on average…",
-                "你试了十个次数，报告其中最低的测试误差。作为 E_out 的估计，这个数字平均而言……",
+                "你试了十个不同的 Q，报告其中最低的测试误差。作为 E_out 的估计，这个数字平均而言……",
             ),
             tr(
                 "✗ about right | No weight saw the test set, but the choice of Q did.",

@@ -29,6 +29,9 @@ SLIPS = [
     ("4.3", "438", "2 * sum(comb(8, k) for k in range(7))", "seven columns"),
     ("4.3", "438", "2 * sum(comb(9, k) for k in range(6))", "ten points"),
     ("4.4", "-1", "0", "+1 or −1"),
+    ("4.5", "0.05 + ", "", "Add E_in"),
+    ("4.5", "n_terms(2, 3)", "9", "d_VC = 9"),
+    ("4.5", "n_terms(2, 3)", "3", "d_VC = 3"),
     ("5.1", "0, 0, -1, 0, -2", "-1, -2, 0, 0, 0", "on x₁ and x₂"),
     ("5.1", "-1, 0, -2", "-1, -2, 0", "on x₁x₂"),
     ("5.1", "-2, 0", "-2", "10 numbers"),
@@ -90,7 +93,10 @@ def test_any_other_mistake_gets_evidence_and_no_diagnosis(name, old, new):
         ("5.1", (0.6, 0, 0, -2, 0, -1, 0, 0, 0, 0), "your weights give"),
         ("5.2", 0, "Q = 0 has 1 column"),
         ("5.2", 22, "Q = 22 has 276 column"),
-        ("5.2", 24, "Q = 23 is already enough: it has 300 columns"),
+        ("5.2", 24, "Q = 24 has 325 columns"),
+        ("5.2", 300, "A smaller Q"),
+        ("4.5", 0.29, "Add E_in"),
+        ("4.5", 0.35, "0.35 is too large"),
         ("5.2", 22.5, "whole number"),
         ("5.2", -1, "whole number"),
         ("5.4", 0.004, "add up to 0.032"),
@@ -130,6 +136,8 @@ def test_other_right_answers():
     assert check("6.1", baseline).correct
     assert check("6.3", lambda X_train, X: MinMaxScaler((-1, 1)).fit(X_train).transform(X)).correct
     assert check("5.4", 0.005).correct
+    assert check("4.5", 0.05 + np.sqrt(8 * 10 * np.log(2e4) / 1e4)).correct
+    assert check("4.5", 0.05 + np.sqrt(8 / 1e4 * np.log(4 * (2e4**10 + 1) / 0.05))).correct
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
