@@ -23,6 +23,7 @@ _NAMES = {
     "maths.capacity": ["is_separable", "count_dichotomies", "min_error", "vc_bound"],
     "maths.estimators": ["PolynomialClassifier", "PolynomialRegressor"],
     "maths.selection": ["sweep"],
+    "maths.tuning": ["tune"],
     "tables": ["load_table"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}

@@ -37,6 +37,15 @@ def finite(name: str, values: ArrayLike) -> np.ndarray:
 
 def matrix(name: str, values: ArrayLike) -> np.ndarray:
     array = finite(name, values)
+    has_rows_and_columns(name, array)
+    return array
+
+
+def dense(name: str, values: object) -> None:
+    pass
+
+
+def has_rows_and_columns(name: str, array: np.ndarray) -> None:
     if array.ndim != 2:
         problem = tr(
             f"{name} must be 2-D, one row a point, not of shape {array.shape}",
@@ -55,7 +64,6 @@ def matrix(name: str, values: ArrayLike) -> np.ndarray:
                 f"{name} 是空的：它的形状是 {array.shape}",
             )
         )
-    return array
 
 
 def one_per_row(y: ArrayLike, N: int) -> np.ndarray:

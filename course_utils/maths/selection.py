@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.model_selection import StratifiedKFold, check_cv
 
-from course_utils.maths import arguments, limits, shared_qr
+from course_utils.maths import arguments, folds, limits, penalised_sweep, shared_qr, tasks
 from course_utils.maths.arguments import Seed
 from course_utils.maths.estimators import signs
+from course_utils.maths.folds import Split
 from course_utils.maths.polynomial import Learner, Polynomial, error
 from course_utils.maths.progress import progress
-from course_utils.maths.shared_qr import Split
+from course_utils.maths.shared_penalties import is_firm
 from course_utils.maths.transforms import n_terms
 from course_utils.settings import tr
 
-MAX_DEGREE = 1000
 Rung = tuple[Polynomial, np.ndarray]  # the fit on all rows; its loss, E_in and each split's error
 
 
@@ -67,18 +65,7 @@ def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
                     f"{k} 折交叉验证要求每个类别至少有 {k} 行，但有一个类别只有 {fewest} 行",
                 )
             )
-        seed = rng if isinstance(rng, Integral) else np.random.default_rng(rng).integers(2**32)
-        cv = StratifiedKFold(k, shuffle=True, random_state=seed)  # files come sorted by class
-    rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
-    splits = [(rows[train], rows[test]) for train, test in check_cv(cv).split(X, y)]
-    if not splits or not all(len(train) and len(test) for train, test in splits):
-        raise ValueError(
-            tr(
-                "cv gave no splits, or one with no rows; a generator can be used only once",
-                "cv 没有给出任何划分，或某个划分是空的；生成器只能使用一次",
-            )
-        )
-    return splits
+    return folds.splits(X, y, cv, rng)
 
 
 def chain(
@@ -98,9 +85,9 @@ def chain(
         yield best, least, error(scores, y)
 
 
-def _shortcut_degree(d: int, Q: int, rows: int, folds: int, max_bytes: float) -> int:
+def _shortcut_degree(d: int, Q: int, rows: int, k: int, max_bytes: float) -> int:
     """The largest degree with no more terms than rows, whose R factors fit in memory."""
-    factors = 4 * folds + 8  # about so many are held at once, each of n × n floats
+    factors = 4 * k + 8  # about so many are held at once, each of n × n floats
 
     def affordable(n: int) -> bool:
         return n <= rows and 8 * factors * n * n <= max_bytes
@@ -110,38 +97,60 @@ def _shortcut_degree(d: int, Q: int, rows: int, folds: int, max_bytes: float) ->
     return Q
 
 
-def _rungs(
+def _penalised_degree(learner: Learner, X: np.ndarray, Q: int) -> int:
+    """The largest degree up to Q whose Z fits in memory, and whose penalty outweighs rounding."""
+    N, d = X.shape
+
+    def suits(n: int) -> bool:
+        return 4 * 8 * N * n <= learner.max_bytes and is_firm(learner.penalty, N, n)
+
+    while Q >= 0 and not suits(n_terms(d, Q)):
+        Q -= 1
+    return Q
+
+
+def _shared_rungs(
     learner: Learner, X: np.ndarray, y: np.ndarray, max_degree: int, splits: list[Split]
-) -> Iterator[Rung]:
-    first = 0
+) -> list[Rung]:
+    """As many of the lowest degrees as can share their work."""
+    rows = min([len(y), *(len(train) for train, _ in splits)])
+    Q = _shortcut_degree(X.shape[1], max_degree, rows, len(splits), learner.max_bytes)
     if learner.algorithm == "least_squares" and not learner.penalty:
-        rows = min([len(y), *(len(train) for train, _ in splits)])
-        Q = _shortcut_degree(X.shape[1], max_degree, rows, len(splits), learner.max_bytes)
         with progress(2 * len(y), tr("rows", "处理数据")) as bar:
             basis, W, table = shared_qr.all_degrees(X, y, Q, splits, bar.update)
-        yield from ((Polynomial(basis, w), row) for w, row in zip(W.T, table, strict=True))
-        first = len(table)
-    if first > max_degree:
-        return
+    elif (Q := _penalised_degree(learner, X, Q)) >= 0:
+        with progress((Q + 1) * (1 + len(splits)), tr("fits", "拟合")) as bar:
+            basis, W, table = penalised_sweep.all_degrees(learner, X, y, Q, splits, bar.update)
+    else:
+        return []
+    return [(Polynomial(basis, w), row) for w, row in zip(W.T, table, strict=True)]
+
+
+def _refitted_rungs(
+    learner: Learner, X: np.ndarray, y: np.ndarray, degrees: range, splits: list[Split]
+) -> Iterator[Rung]:
+    first = degrees.start
     whole = chain(learner, X, y, first)
-    folds = [(chain(learner, X[train], y[train], first), test) for train, test in splits]
-    degrees = range(first, max_degree + 1)
-    with progress(len(degrees) * (1 + len(folds)), tr("fits", "拟合")) as bar:
+    parts = [(chain(learner, X[train], y[train], first), test) for train, test in splits]
+    with progress(len(degrees) * (1 + len(parts)), tr("fits", "拟合")) as bar:
         for _ in degrees:
             g, *row = next(whole)
             bar.update()
-            for fits, test in folds:
+            for fits, test in parts:
                 g_fold, _, _ = next(fits)
                 row.append(error(g_fold(X[test]), y[test]))
                 bar.update()
             yield g, np.array(row)
 
 
-def _simplest_near_best(e_val: np.ndarray, se: np.ndarray) -> int:
-    """The smallest degree within one standard error of the best."""
-    best = e_val.argmin()
-    near = e_val <= e_val[best] + se[best] + 1e-12
-    return int(np.flatnonzero(near)[0])
+def _rungs(
+    learner: Learner, X: np.ndarray, y: np.ndarray, top: int, splits: list[Split], ladder: bool
+) -> Iterator[Rung]:
+    # A ladder may stop at once, and then shared work on the higher degrees would be wasted.
+    shared = [] if ladder and learner.penalty else _shared_rungs(learner, X, y, top, splits)
+    yield from shared
+    if len(shared) <= top:
+        yield from _refitted_rungs(learner, X, y, range(len(shared), top + 1), splits)
 
 
 def sweep(
@@ -164,28 +173,15 @@ def sweep(
     Given a `target`, the sweep is a ladder: it stops at, and recommends, the first Q with
     E_in ≤ target. It also stops, with a `note`, before a degree that needs more than `max_bytes`.
     """
-    X, max_degree = arguments.matrix("X", X), arguments.whole("max_degree", max_degree)
-    if max_degree > MAX_DEGREE:
-        raise ValueError(
-            tr(
-                f"max_degree is {max_degree:,}, over the limit of {MAX_DEGREE:,}",
-                f"max_degree 是 {max_degree:,}，超过了上限 {MAX_DEGREE:,}",
-            )
-        )
-    y = arguments.one_per_row(y, len(X))
-    if (y != y).any():
-        raise ValueError(
-            tr(
-                "y holds NaN: drop the rows that have no label",
-                "y 含有 NaN（缺失值）：请删去没有标签的行",
-            )
-        )
+    X, max_degree = arguments.matrix("X", X), limits.degree(max_degree)
+    y = tasks.labels(y, len(X))
     y = signs(y)[1]
     goal = -1.0 if target is None else arguments.non_negative("target", target)
     learner = Learner(algorithm, penalty, max_updates, None, max_bytes)
+    splits = _splits(X, y, cv, rng)
     fits, rows, note = [], [], ""
     try:
-        for g, row in _rungs(learner, X, y, max_degree, _splits(X, y, cv, rng)):
+        for g, row in _rungs(learner, X, y, max_degree, splits, ladder=target is not None):
             fits.append(g)
             rows.append(row)
             if row[1] <= goal:
@@ -197,9 +193,12 @@ def sweep(
             f"Stopped at Q = {len(rows) - 1}: {why}.", f"在 Q = {len(rows) - 1} 处停止。{why}。"
         )
 
-    loss, e_in, *folds = np.transpose(rows)
-    e_val = np.mean(folds, axis=0) if folds else np.full(len(rows), np.nan)
-    se = np.std(folds, axis=0, ddof=1) / np.sqrt(len(folds)) if len(folds) > 1 else 0 * e_val
+    table = np.transpose(rows)
+    loss, e_in, errors = table[0], table[1], table[2:]
+    if splits:
+        e_val, se = errors.mean(axis=0), folds.standard_error(errors)
+    else:
+        e_val, se = np.full((2, len(rows)), np.nan)
     Q = len(rows) - 1
     if e_in[-1] <= goal:
         note = tr(
@@ -212,7 +211,7 @@ def sweep(
                 f" No degree reached the target E_in, {goal:g}.",
                 f"没有哪个次数使 E_in 达到目标 {goal:g}。",
             )
-        if folds:
-            Q = _simplest_near_best(e_val, se)
+        if splits:
+            Q = folds.simplest_near_best(errors)
     terms = np.array([n_terms(X.shape[1], q) for q in range(len(rows))])
     return Sweep(terms, e_in, e_val, se, np.minimum.accumulate(loss), Q, note.strip(), fits)

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from course_utils.maths.basis import Arnoldi, Basis, Legendre
+from course_utils.maths.folds import Split
 from course_utils.maths.polynomial import TIE, WELL_CONDITIONED
 
-Split = tuple[np.ndarray, np.ndarray]
 Tick = Callable[[int], object]
 SAMPLE = 5000
 
