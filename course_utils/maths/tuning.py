@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments, folds, limits, tasks
+from course_utils.maths import arguments, coding_notes, folds, limits, tasks
 from course_utils.maths.arguments import Seed
 from course_utils.maths.features import Features, features
 from course_utils.maths.folds import Split
@@ -23,7 +23,7 @@ MAX_PENALTIES = 1000
 class Tuning:
     """`e_val[Q, i]` is the validation error of degree Q at `penalties[i]`, and `se` its standard
     error. `model` has the chosen `degree` and `penalty`, and is fitted to all the rows. `note`
-    says why the degrees ended early."""
+    says how columns were coded, and why the degrees ended early if they did."""
 
     task: str
     terms: np.ndarray
@@ -110,7 +110,7 @@ class _Search:
         return TableFit(self.X[rows], self.y[rows], self.task, logs)
 
     def most_terms(self, whole: TableFit, Q: int) -> list[int]:
-        """A fold may have more terms than the whole, if it has few enough categories to indicate."""
+        """A fold may have more terms than the whole, if its categories become few enough."""
         fits = [whole]
         if any(self.X.textual):
             fits += [self._fit(train, logs=False) for train, _ in self.splits]
@@ -166,7 +166,7 @@ def tune(
 
     whole = TableFit(table, y, task, logs=False)
     scores = len(grid) * whole.target.Y.shape[1]
-    top, note = _reach(search.most_terms(whole, max_degree), table.N, scores, max_bytes)
+    top, stopped = _reach(search.most_terms(whole, max_degree), table.N, scores, max_bytes)
     scales = [False, True] if whole.coding.skewed else [False]
     with progress(len(scales) * len(splits) * (top + 1) * scores, tr("fits", "拟合")) as bar:
         tried = {logs: search.errors(top, logs, bar.update) for logs in scales}
@@ -178,4 +178,5 @@ def tune(
     model._fit_features(table, y)
     terms = np.array(whole.coding.sizes(table, top))
     e_val, se = errors.mean(axis=0), folds.standard_error(errors)
-    return Tuning(task, terms, grid, e_val, se, Q, penalty, model, note)
+    notes = [*coding_notes.treatments(model._fit.coding, table.names), stopped]
+    return Tuning(task, terms, grid, e_val, se, Q, penalty, model, "\n".join(notes).strip())

@@ -1,11 +1,9 @@
 """The CSV reports."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Sequence
 
 from course_utils.grading.records import Mark, Release
+from course_utils.tables.writing import as_csv, inert
 
 
 def _cell(value: object) -> str:
@@ -13,16 +11,11 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, int | float):
         return f"{value:g}"
-    text = str(value)
-    if re.match(r"[\t\r]|\s*[=+@-]", text):
-        return "'" + text  # or Excel would run it
-    return text
+    return inert(str(value))
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    return as_csv(map(_cell, row) for row in rows)
 
 
 def grades(marks: list[Mark], release: Release) -> bytes:

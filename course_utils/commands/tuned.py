@@ -1,0 +1,192 @@
+"""`course analyze --tune`: choose the degree and the penalty, and test them on unseen rows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
+
+from course_utils.commands.analysis import FOLDS, TEST_SHARE
+from course_utils.maths import coding_notes, intervals, tasks
+from course_utils.maths.features import features
+from course_utils.maths.table_fit import TableFit
+from course_utils.maths.table_models import algorithm_for
+from course_utils.maths.tuning import Tuning, lowest, tune
+from course_utils.tables import Frame
+
+FEWEST_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: Any
+    y: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Rows":
+        return Rows(self.X.iloc[rows], self.y[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned:
+    result: Tuning
+    train: Rows
+    facts: dict[str, Any]
+
+
+def _task(frame: Frame, task: str | None) -> str:
+    if task:
+        return tasks.named(task)
+    return tasks.CLASSIFICATION if frame.values is None else tasks.infer(frame.values)
+
+
+def _rows(frame: Frame, task: str) -> Rows:
+    if task == tasks.CLASSIFICATION:
+        return Rows(frame.X, frame.labels.astype(str))
+    if frame.values is None:
+        raise ValueError(f"the label {frame.label_name!r} holds words, so it is not a quantity")
+    return Rows(frame.X, frame.values)
+
+
+def _held_out(rows: Rows, task: str) -> tuple[Rows, Rows]:
+    """A quarter, with the same mix of classes. A class of one row stays in training."""
+    every = np.arange(len(rows.y))
+    if task == tasks.REGRESSION:
+        train, test = train_test_split(every, test_size=TEST_SHARE, random_state=0)
+        return rows[train], rows[test]
+    _, places, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
+    alone = counts[places] == 1
+    if TEST_SHARE * np.sum(~alone) < max(np.sum(counts > 1), 2):
+        raise ValueError(f"too few rows: {len(every)} for {len(counts)} classes")
+    train, test = train_test_split(
+        every[~alone], test_size=TEST_SHARE, stratify=places[~alone], random_state=0
+    )
+    return rows[np.r_[train, every[alone]]], rows[test]
+
+
+def default_degree(train: Rows, task: str, algorithm: str) -> int:
+    """Up to 10, while the search stays within a few minutes. Degree 2 is worth a longer wait."""
+    X = features(train.X)
+    fit = TableFit(X, train.y, task, logs=False)
+    sizes = fit.coding.sizes(X, 10)
+    passes = fit.target.Y.shape[1] if algorithm == "logistic" else 0.25  # over Z, for each penalty
+
+    def affordable(Q: int) -> bool:
+        n = sizes[Q]
+        if Q == 2:
+            return n <= 3000 and passes * X.N * n <= 4e7
+        return n <= min(1000, 3 * X.N) and passes * X.N * n <= 1e7
+
+    Q = 1
+    while Q < 10 and sizes[Q + 1] > sizes[Q] and affordable(Q + 1):
+        Q += 1
+    return Q
+
+
+def _losses(model: Any, test: Rows, task: str) -> np.ndarray:
+    predicted = model.predict(test.X)
+    if task == tasks.CLASSIFICATION:
+        return predicted != test.y
+    return (predicted - test.y) ** 2
+
+
+def _tested(result: Tuning, Q: int, train: Rows, test: Rows) -> tuple[dict[str, Any], np.ndarray]:
+    """Degree Q at its best penalty: its figures, and its loss on each test row."""
+    i = lowest(result.e_val[Q], result.penalties)
+    penalty, model = float(result.penalties[i]), result.model
+    if result.degree != Q:
+        model = clone(model).set_params(degree=Q, penalty=penalty).fit(train.X, train.y)
+    losses = _losses(model, test, result.task)
+    is_rate = result.task == tasks.CLASSIFICATION
+    interval = intervals.of_error_rate(losses) if is_rate else intervals.of_root_mean(losses)
+    figures = {
+        "degree": Q,
+        "penalty": penalty,
+        "e_val": float(result.e_val[Q, i]),
+        "test_error": float(tasks.TARGETS[result.task].error(losses.mean())),
+        "test_interval": list(interval),
+    }
+    return figures, losses
+
+
+def _verdict(result: Tuning, chosen: np.ndarray, line: np.ndarray) -> str:
+    if len(result.terms) < 3:
+        return "no curve tried"
+    if result.degree < 2:
+        return "line" if result.degree else "baseline"
+    return ["unconfirmed", "curve", "contradicted"][intervals.clear_winner(chosen, line)]
+
+
+def surprises(result: Tuning, X: Any) -> list[str]:
+    return coding_notes.surprises(result.model._fit.coding, features(X, result.model._textual))
+
+
+def _cautions(result: Tuning, train: Rows) -> list[str]:
+    found = []
+    if result.e_val.min() <= 1e-3 * result.e_val[0].min():
+        found.append("Validation is all but perfect: check that no feature gives the label away.")
+    if result.task == tasks.CLASSIFICATION:
+        classes, counts = np.unique(train.y, return_counts=True)
+        if rare := classes[counts < FOLDS].tolist():
+            found.append(f"Classes with under {FOLDS} training rows: {', '.join(rare)}.")
+    return found
+
+
+def against_the_rest(frame: Frame, positive: str) -> Frame:
+    labels = np.where(frame.labels == positive, positive, f"not {positive}").astype(object)
+    return replace(frame, labels=labels, values=None)
+
+
+def analyze(
+    frame: Frame,
+    held_out: Frame | None,
+    max_degree: int | None,
+    algorithm: str | None,
+    task: str | None,
+) -> Tuned:
+    inferred, task = not task, _task(frame, task)
+    algorithm = algorithm_for(task, algorithm)
+    train = _rows(frame, task)
+    if len(train.y) < FEWEST_ROWS:
+        raise ValueError(f"too few rows: --tune needs {FEWEST_ROWS}, and there are {len(train.y)}")
+    tasks.check(train.y, task)
+    if held_out:
+        test = _rows(held_out, task)
+    else:
+        train, test = _held_out(train, task)
+    if len(test.y) < 2:
+        raise ValueError("the test file needs two rows or more; for one, use --predict")
+    if max_degree is None:
+        max_degree = default_degree(train, task, algorithm)
+    result = tune(train.X, train.y, max_degree, algorithm=algorithm, cv=FOLDS, task=task)
+
+    baseline, _ = _tested(result, 0, train, test)
+    line, line_losses = _tested(result, min(1, len(result.terms) - 1), train, test)
+    chosen, losses = _tested(result, result.degree, train, test)
+    test_notes = [*(held_out.notes if held_out else ()), *surprises(result, test.X)]
+    notes = [*frame.notes, *result.note.splitlines(), *_cautions(result, train)]
+    facts = {
+        "version": 1,
+        "features": list(frame.X.columns),
+        "label": frame.label_name,
+        "task": task,
+        "task_inferred": inferred,
+        "classes": np.unique(train.y).tolist() if task == tasks.CLASSIFICATION else None,
+        "algorithm": algorithm,
+        "train_rows": len(train.y),
+        "test_rows": len(test.y),
+        "test_file": held_out is not None,
+        "folds": FOLDS,
+        **{name: getattr(result, name).tolist() for name in ("terms", "penalties", "e_val", "se")},
+        "baseline": baseline["e_val"],
+        "test_baseline": baseline["test_error"],
+        "line": line if line["degree"] else None,
+        "recommended": result.degree,
+        "degree": result.degree,
+        "penalty": result.penalty,
+        "test_error": chosen["test_error"],
+        "test_interval": chosen["test_interval"],
+        "verdict": _verdict(result, losses, line_losses),
+        "notes": notes + [f"Test rows: {note}" for note in test_notes],
+    }
+    return Tuned(result, train, facts)

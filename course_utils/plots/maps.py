@@ -1,0 +1,36 @@
+"""The validation error of every degree at every penalty."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import FuncNorm
+from matplotlib.image import AxesImage
+from matplotlib.patches import Rectangle
+
+from course_utils.plots.style import ORANGE
+
+
+def tuning_map(ax: Axes, tuning: Any) -> AxesImage:
+    """What `tune` found, as a map of E_val over Q and λ, with a frame round its choice."""
+    order = np.argsort(tuning.penalties)
+    penalties, e_val = tuning.penalties[order], tuning.e_val[:, order]
+    low, baseline = e_val.min(), e_val[0].max()
+    # Logarithmic from just under the lowest, so that the valley's floor gets most of the colours.
+    floor = low - max(0.05 * (baseline - low), 1e-9 * baseline)
+    scale = (lambda e: np.log(np.maximum(e - floor, 1e-300)), lambda c: np.exp(c) + floor)
+    norm = FuncNorm(scale, low, max(baseline, low * 1.01))
+    image = ax.imshow(e_val, colormaps["Purples_r"], norm, origin="lower", aspect="auto")
+    i = int(np.flatnonzero(penalties == tuning.penalty)[0])
+    frame = Rectangle((i - 0.5, tuning.degree - 0.5), 1, 1, fill=False, ec=ORANGE, lw=2.5)
+    ax.add_patch(frame).set_clip_on(False)
+    shown = range(0, len(penalties), 1 + len(penalties) // 9)
+    ax.set_xticks(shown, [f"{penalties[j]:.4g}" for j in shown])
+    ax.set_yticks(range(0, len(e_val), 1 + len(e_val) // 12))
+    title = f"chosen: Q = {tuning.degree}, λ = {tuning.penalty:.2g}"
+    ax.set(xlabel="penalty λ", ylabel="degree Q", title=title)
+    bar = ax.figure.colorbar(image, ax=ax, extend="max", label="E_val (darker is better)")
+    ticks = norm.inverse(np.linspace(0, 1, 5))
+    bar.set_ticks(ticks, labels=[tuning.figure(tick) for tick in ticks])
+    return image
