@@ -2,7 +2,7 @@
 
 Newton's method spends nearly all its time on the Hessian. Here an old Hessian only steers conjugate
 gradients, so it may be stale, or come from other rows, without moving the minimum. It is renewed
-once the steps taken with it have cost about as much as a new one.
+once the slow steps taken with it have cost about as much as a new one.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from scipy.linalg import lapack
 TOLERANCE = 1e-12  # of the loss that is still to be gained
 MAX_ROUNDS = 200
 SAFE = 1.5  # a Newton step that moves no score further than this is sure to lower the loss
+BRISK = 50  # a step is slow unless it divides what is still to be gained by this
 BLOCK = 2048  # rows; a block stays in the processor's cache
 
 
@@ -77,19 +78,23 @@ class _Point:
         self._arrive(self.w + eta * direction, self.margins + eta * change)
 
 
-def _descend(point: _Point, R: np.ndarray, steps: int) -> np.ndarray | None:
-    """Polak and Ribière's conjugate gradients, steered by RᵀR. The minimum, if they reach it."""
+def _descend(point: _Point, R: np.ndarray, patience: int) -> np.ndarray | None:
+    """Polak and Ribière's conjugate gradients, steered by RᵀR: the minimum, or None after so many
+    slow steps."""
     direction = before = np.zeros(len(R))
     last_gain = np.inf
-    for _ in range(steps):
+    while True:
         steered = lapack.dpotrs(R, point.downhill)[0]
         gain = steered @ point.downhill
         if gain <= TOLERANCE:
             return point.w + steered
+        if not gain < last_gain / BRISK:
+            patience -= 1
+        if not patience:
+            return None
         beta = max((gain - steered @ before) / last_gain, 0)
         direction, before, last_gain = steered + beta * direction, point.downhill, gain
         point.move(direction)
-    return None
 
 
 def logistic(Z: np.ndarray, y: np.ndarray, penalty: float, guess: Guess) -> Guess:
@@ -98,7 +103,7 @@ def logistic(Z: np.ndarray, y: np.ndarray, penalty: float, guess: Guess) -> Gues
     point = _Point(Z, y, p, guess.w)
     hessian = point.hessian() if guess.hessian is None else guess.hessian
     for _ in range(MAX_ROUNDS):
-        w = _descend(point, cholesky(hessian, 2 * p), steps=2 + len(p) // 12)
+        w = _descend(point, cholesky(hessian, 2 * p), patience=1 + len(p) // 16)
         if w is not None:
             return Guess(w, hessian)
         hessian = point.hessian()

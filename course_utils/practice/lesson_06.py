@@ -125,7 +125,49 @@ def unit_box() -> Exercise:
     )
 
 
-EXERCISES = {"6.1": baseline, "6.2": one_standard_error, "6.3": unit_box}
+def indicators() -> Exercise:
+    def columns(categories: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        return codes[:, None] == categories
+
+    def right(codes_train: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        return columns(np.unique(codes_train), codes)
+
+    slips: dict = {
+        lambda codes_train, codes: right(codes, codes): tr(
+            "Those columns come from codes. New rows must get the columns that the weights were learned on.",
+            "这些列是由 codes 决定的。新数据必须使用训练权重时的那些列。",
+        ),
+        lambda codes_train, codes: right(np.r_[codes_train, codes], codes): tr(
+            "That adds a column for a new code, which has no weight. Its row is all 0.",
+            "这给新的编码也加了一列，可是它没有对应的权重。新编码的那一行应当全是 0。",
+        ),
+        lambda codes_train, codes: columns(codes_train, codes): tr(
+            "That has a column for each training row. A code that repeats needs only one.",
+            "这是每个训练样本一列。重复出现的编码只需要一列。",
+        ),
+        lambda codes_train, codes: right(codes_train, codes).T: tr(
+            "The rows and the columns are swapped.", "行和列颠倒了。"
+        ),
+    }
+    cases = [(np.array([30, 10, 30, 20]), np.array([30, 10])), (np.array([20, 10]), np.array([15]))]
+    rng = np.random.default_rng(0)
+    cases += [(10 * rng.integers(1, 6, 5), 10 * rng.integers(1, 7, 4)) for _ in range(20)]
+    return Exercise(
+        lambda f: compare(f, cases, right, slips),
+        tr(
+            "np.unique gives the different values, in rising order.",
+            "np.unique 按从小到大的顺序给出所有不同的值。",
+        ),
+        tr(
+            "Compare each code with each category. A code that training never met matches none.",
+            "把每个编码与每个类别逐一比较。训练时没见过的编码与哪个类别都不相等。",
+        ),
+        "def indicators(codes_train, codes):\n"
+        "    return (codes[:, None] == np.unique(codes_train)).astype(int)",
+    )
+
+
+EXERCISES = {"6.1": baseline, "6.2": one_standard_error, "6.3": unit_box, "6.4": indicators}
 
 
 def quiz() -> list[Question]:

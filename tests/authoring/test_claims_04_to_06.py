@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from lesson_cells import cells
 from sklearn.datasets import load_breast_cancer
@@ -16,6 +17,7 @@ from course_utils import (
     explore,
     load_table,
     n_terms,
+    tune,
     vc_bound,
 )
 
@@ -178,3 +180,15 @@ def test_06_one_stray_point_moves_degree_eight_more_than_a_line(point):
     for Q, verdict in [(1, -1), (8, 1)]:
         g = PolynomialClassifier(Q, "logistic").fit(np.vstack([X, point]), [*y, 1])
         assert g.predict([point]) == [verdict]
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_06_the_words_are_worth_more_than_any_degree(seed):
+    weighed = pd.read_csv(datasets.path("penguins")).dropna(subset="body_mass_g")
+    birds = train_test_split(weighed, test_size=0.25, random_state=seed)[0]
+    measures = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"]
+    plain = tune(birds[measures], birds.body_mass_g, 5)
+    words = tune(birds[[*measures, "species", "sex"]], birds.body_mass_g, 2)
+    assert plain.degree > 1 and words.e_val[1].min() < 0.95 * plain.e_val.min()
+    assert plain.e_val[1, 0] < 1.01 * plain.e_val[1].min()  # a line needs no penalty
+    assert plain.e_val[5, 0] > plain.e_val[1, 0]  # and degree 5 is lost without one
