@@ -1,5 +1,7 @@
 """Read a reader's own table: from a file to rows, from rows to columns, from columns to X and y."""
 
+from course_utils.tables.frame import Frame, frame_like, load_frame
+from course_utils.tables.opening import Unsuited
 from course_utils.tables.table import Table, load_like, load_table
 
-__all__ = ["Table", "load_like", "load_table"]
+__all__ = ["Frame", "Table", "Unsuited", "frame_like", "load_frame", "load_like", "load_table"]

@@ -1,39 +1,39 @@
-"""From rows to named columns: find the title, the header and the body."""
+"""From rows to named columns, and from a column to its numbers."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 
 import numpy as np
 
 from course_utils.settings import tr
-from course_utils.tables import numbers
-from course_utils.tables.numbers import is_gap, is_number
-from course_utils.tables.rows import Row, clean
+from course_utils.tables import layout, numbers
+from course_utils.tables.cells import Cells
+from course_utils.tables.layout import Expected, to_width
+from course_utils.tables.numbers import is_numeric as is_numeric
+from course_utils.tables.rows import Row, Source, Stored, clean, filled
+from course_utils.tables.wording import some as some
 
 Key = str | int
-
-
-def some(items: Sequence[object], most: int = 6) -> str:
-    shown = [str(item)[:40] for item in items[:most]]
-    if len(items) > most:
-        shown.append("…")
-    return ", ".join(shown)
-
-
-def is_numeric(cells: Sequence[str]) -> bool:
-    filled = [cell for cell in cells[:: 1 + len(cells) // 1000] if not is_gap(cell)]
-    return bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2
+_BATCH = 4000  # cells handled at a time: few enough to stay in the processor's cache
 
 
 @dataclass
 class Columns:
+    """`overlong` has the lines that were dropped for having too many cells."""
+
     names: list[str]
-    cells: list[Sequence[str]]
+    cells: list[Cells]
     lines: np.ndarray
     has_header: bool
     notes: list[str]
+    separator: str | None = None
+    overlong: Sequence[int] = ()
+
+    def __post_init__(self) -> None:
+        self.cells = [c if isinstance(c, Cells) else _cells([_joined(c)]) for c in self.cells]
 
     def find(self, key: Key, argument: str) -> int:
         """A column by name, in any letter case, or by position."""
@@ -62,14 +62,36 @@ class Columns:
             )
         )
 
+    def keep(self, rows: np.ndarray) -> None:
+        if not rows.any():
+            raise _no_rows()
+        if not rows.all():
+            self.cells, self.lines = [cells.only(rows) for cells in self.cells], self.lines[rows]
+
     @cached_property
     def _marks(self) -> set[str]:
-        return {m for c in self.cells if is_numeric(c) for m in numbers.marks(c[:1000])}
+        return {mark for cells in self.cells if cells.is_numeric for mark in cells.marks}
+
+    def proved(self, j: int) -> set[str]:
+        """The decimal marks that the column shows or, if it shows none, the other columns."""
+        return self.cells[j].marks or self._marks
+
+    def likely_values(self, j: int, decimal: str | None) -> np.ndarray:
+        return self.cells[j].values(decimal or ("," if self.proved(j) == {","} else "."))
 
     def values(self, j: int, decimal: str | None) -> np.ndarray:
+        """NaN for a gap or text. A mark that could be read in two ways is an error."""
+        if not decimal and len(self.proved(j)) != 1:
+            self._refuse_two_marks(j)
+            if cell := self.cells[j].first(lambda shape: "," in shape) or self._odd_dot(j):
+                line = self.lines[list(self.cells[j]).index(cell)]
+                raise ValueError(_which_mark(cell, self.names[j], line))
+        return self.likely_values(j, decimal)
+
+    def _refuse_two_marks(self, j: int) -> None:
         cells, name = self.cells[j], self.names[j]
-        own = {} if decimal else numbers.marks(cells)
-        if len(own) > 1:
+        if len(cells.marks) > 1:
+            own = numbers.marks(cells.array()[cells.typed])
             raise ValueError(
                 tr(
                     f"column {name!r} has both {own['.']} and {own[',']}; make them alike, or "
@@ -78,117 +100,118 @@ class Columns:
                     "或指定 decimal='.' 或 decimal=','",
                 )
             )
-        marks = set(decimal or own or self._marks)
-        if len(marks) != 1 and (odd := [c for c in cells if "," in c and is_number(c)]):
-            raise ValueError(
-                tr(
-                    f"the comma in {odd[0]} (column {name!r}) may mark thousands or decimals; "
-                    "give decimal='.' or decimal=','",
-                    f"{odd[0]}（列 {name!r}）中的逗号可能是千位分隔符，也可能是小数点；"
-                    "请指定 decimal='.' 或 decimal=','",
-                )
-            )
-        mark = "," if marks == {","} else "."
-        return np.array([numbers.value(cell, mark) for cell in cells])
+
+    def _odd_dot(self, j: int) -> str | None:
+        """A cell such as 1.200, if anything hints at thousands. Most often it is a decimal."""
+        cells = self.cells[j]
+        dotted = cells.first(lambda shape: "." in shape)
+        if not dotted or self.separator == ";" or "€" in cells.text:
+            return dotted
+        # Whoever writes 1.200 for 1.2 writes 85.000 for 85.
+        whole = cells.first(lambda shape: shape.lstrip("-") in ("11", "111"))
+        padded = re.search(r"\.\d\d0", cells.text)
+        return dotted if whole and (padded or cells.first(lambda s: s == "111")) else None
 
 
-def _used(cells: list[str]) -> int:
-    return max(j for j, cell in enumerate(cells) if cell) + 1
+def _which_mark(cell: str, name: str, line: int) -> str:
+    mark = tr("comma", "逗号") if "," in cell else tr("dot", "点")
+    return tr(
+        f"the {mark} in {cell} (column {name!r}, line {line}) may mark thousands or decimals; "
+        "give decimal='.' or decimal=','",
+        f"{cell}（列 {name!r}，第 {line} 行）中的{mark}可能是千位分隔符，也可能是小数点；"
+        "请指定 decimal='.' 或 decimal=','",
+    )
 
 
-def _to_width(row: list[str], width: int) -> list[str]:
-    """Cut, or padded with empty cells."""
-    return (row + [""] * width)[:width]
+def _no_rows() -> ValueError:
+    return ValueError(tr("it has a header but no rows", "只有表头，没有数据行"))
 
 
-def _header(rows: list[list[str]], width: int) -> tuple[int | None, int]:
-    """The header's row, if there is one, and the body's first."""
-    sample = [_to_width(row, width) for row in rows[:200]]
-    lower = sample[len(sample) // 3 :]  # below any title
-    numeric = [j for j in range(width) if is_numeric([row[j] for row in lower])]
-    if not numeric or width < 2:
-        raise ValueError(
-            tr(
-                "no table was found: it needs a column of numbers and a column of labels",
-                "没有找到表格：至少需要一列数字和一列标签",
-            )
-        )
-    used = sum(any(row[j] for row in sample) for j in range(width))
-
-    def words(cells: Sequence[str]) -> set[str]:
-        return {cell for cell in cells if not is_gap(cell) and not is_number(cell)}
-
-    def is_data(row: list[str]) -> bool:
-        cells = [row[j] for j in numeric]
-        return not words(cells) and any(map(is_number, cells)) and sum(map(bool, row)) > 1
-
-    first = next((i for i, row in enumerate(sample) if is_data(row)), 0)
-    counting = [cell for cell in sample[first] if cell]
-    if len(counting) > 2 and counting == [str(j) for j in range(len(counting))]:  # pandas' default
-        labels = [row[-1] for row in sample]
-        if labels.count(labels[first]) == 1:
-            return first, first + 1
-
-    def could_be_header(i: int) -> bool:
-        names_numbers = bool(words([sample[i][j] for j in numeric]))
-        filled = sum(map(bool, sample[i]))
-        return names_numbers and filled >= max(2, used // 2) and _used(rows[i]) <= width
-
-    headers = [i for i in range(first) if could_be_header(i)]
-    if not headers:
-        return None, first
-    at = max(headers, key=lambda i: (len(words(sample[i])), i))
-    return at, at + 1
+def _joined(cells: Iterable[str]) -> str:
+    return "\0".join(cells)  # no file that is read as text holds this character
 
 
-def _width(rows: list[list[str]]) -> int:
-    """The commonest length, cut to what the header or the data use of it."""
-    lengths = Counter(len(row) for row in rows if any(map(is_number, row[:50])))
-    if not lengths:
-        return 0
-    commonest, _ = lengths.most_common(1)[0]
-    return min(max(map(_used, rows)), commonest)
+def _cells(pieces: list[str], stored: np.ndarray | None = None) -> Cells:
+    """All the cells are cleaned in one call."""
+    text = clean(_joined(pieces))
+    if " " in text:
+        text = text.replace(" \0", "\0").replace("\0 ", "\0")
+    return Cells(text.replace("\0", "\n"), stored)
 
 
-def find(rows: list[Row]) -> Columns:
-    if not rows:
-        raise ValueError(tr("it is empty", "文件是空的"))
-    cells = [row for _, row in rows]
-    width = _width(cells)
-    at, first = _header(cells, width)
-    header = [] if at is None else cells[at]
-    if len(header) == width - 1 and header[0] and header[-1]:
-        firsts = [row[0] for row in cells[first:]]
-        if len(set(firsts)) == len(firsts) and not any("." in cell for cell in firsts):
-            header = ["", *header]  # R gives the row names no heading
+def _stored(rows: list[Row], j: int) -> np.ndarray:
+    return np.array([float(row[j]) if isinstance(row[j], Stored) else np.nan for _, row in rows])
 
-    notes = []
-    top = first if at is None else at
-    if title := [line for line, _ in rows[:top]]:
-        notes.append(
-            tr(
-                f"Skipped above the table: line {some(title)}.",
-                f"已跳过表格上方的第 {some(title)} 行。",
-            )
-        )
-    body = [(line, row) for line, row in rows[first:] if _used(row) <= width and row != header]
-    if odd := sorted({line for line, _ in rows[first:]} - {line for line, _ in body}):
-        notes.append(
+
+def _fitted(rows: Iterable[Row], width: int, overlong: list[int]) -> Iterator[Row]:
+    """The rows at this width. Those that cannot be cut to it are listed in `overlong`."""
+    for row in rows:
+        line, cells = row
+        if len(cells) == width:
+            yield row
+        elif any(map(clean, cells[width:])):
+            overlong.append(line)
+        elif any(cells):
+            yield line, to_width(cells, width)
+
+
+def _transposed(rows: Iterator[Row], width: int, workbook: bool) -> tuple[np.ndarray, list[Cells]]:
+    lines: list[int] = []
+    pieces: list[list[str]] = [[] for _ in range(width)]
+    stored: list[list[np.ndarray]] = [[] for _ in range(width)]
+    while batch := list(islice(rows, max(16, _BATCH // width))):
+        numbered, cells = zip(*batch, strict=True)
+        lines += numbered
+        for j, column in enumerate(zip(*cells, strict=True)):
+            pieces[j].append(_joined(column))
+            if workbook:
+                stored[j].append(_stored(batch, j))
+    if not lines:
+        raise _no_rows()
+    numeric = [np.concatenate(parts) if workbook else None for parts in stored]
+    return np.array(lines), [_cells(pieces.pop(0), own) for own in numeric]
+
+
+def _equal_to(row: list[str], columns: list[Cells]) -> np.ndarray:
+    same = np.ones(len(columns[0]), bool)
+    for cell, cells in zip(row, columns, strict=True):
+        same &= cells.where(re.sub("[0-9]", "1", cell).__eq__)
+        same[same] = [cells[i] == cell for i in np.flatnonzero(same)]
+    return same
+
+
+def of(source: Source, expected: Expected = layout.NOTHING) -> Columns:
+    top = list(islice(filled(source.rows), layout.TOP))
+    found = layout.find(top, expected)
+    overlong: list[int] = []
+    body = _fitted(chain(top[found.first :], source.rows), found.width, overlong)
+    lines, columns = _transposed(body, found.width, workbook=source.separator is None)
+
+    names = to_width(found.header, found.width)
+    empty = [cells.where(lambda shape: not shape) for cells in columns]
+    blank = np.all(empty, axis=0)
+    again = _equal_to(names, columns) & ~blank
+    if odd := sorted([*overlong, *lines[again]]):
+        found.notes.append(
             tr(
                 f"Dropped {len(odd)} row(s), too long or a header again: line {some(odd)}.",
                 f"已丢弃 {len(odd)} 行（单元格过多或表头重复）：第 {some(odd)} 行。",
             )
         )
-    if not body:
-        raise ValueError(tr("it has a header but no rows", "只有表头，没有数据行"))
-    columns = list(zip(*(_to_width(row, width) for _, row in body), strict=True))
-    names = _to_width(header, width)
-    kept = [j for j in range(width) if names[j] or any(columns[j])]
-    span = range(kept[0], kept[-1] + 1)
-    return Columns(
-        [names[j] or f"column {j - span[0]}" for j in span],
+    used = [j for j in range(found.width) if names[j] or not empty[j].all()]
+    span = range(used[0], used[-1] + 1)
+    table = Columns(
+        [str(names[j]) or f"column {j - span[0]}" for j in span],
         [columns[j] for j in span],
-        np.array([line for line, _ in body]),
-        at is not None,
-        notes,
+        lines,
+        bool(found.header),
+        found.notes,
+        source.separator,
+        overlong,
     )
+    table.keep(~blank & ~again)
+    return table
+
+
+def find(rows: list[Row]) -> Columns:
+    return of(Source(iter(rows)))

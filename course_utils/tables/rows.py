@@ -7,9 +7,10 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from charset_normalizer import from_bytes
 
@@ -17,9 +18,24 @@ from course_utils.maths.limits import TooLarge, size
 from course_utils.settings import tr
 from course_utils.tables.numbers import is_number
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
 Row = tuple[int, list[str]]  # the line number, and the cells
+_END = "\0"  # read after the last line: a quotation mark that is still open takes it in
+
+
+class Stored(str):
+    """A workbook's numeric cell. Its text is for showing; no decimal mark applies to it."""
+
+
+class Source(NamedTuple):
+    """A file's rows, not yet cleaned. A workbook has no separator."""
+
+    rows: Iterator[Row]
+    separator: str | None = None
 
 
 def as_text(data: bytes) -> str:
@@ -30,6 +46,30 @@ def as_text(data: bytes) -> str:
     return str(decoded)
 
 
+def _as_named(data: bytes, encoding: str) -> str:
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise ValueError(
+            tr(
+                f"encoding= is {encoding!r}, which is unknown; try utf-8, gbk, big5 or cp1252",
+                f"encoding= 是 {encoding!r}，没有这种编码；可以试试 utf-8、gbk、big5 或 cp1252",
+            )
+        ) from None
+    except UnicodeError as error:
+        line = 1 + data.count(b"\n", 0, getattr(error, "start", 0))
+    else:
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+        line = 1 + text.count("\n", 0, text.index("\0"))
+    raise ValueError(
+        tr(
+            f"line {line} is not {encoding} text; give another encoding=, or none",
+            f"第 {line} 行不是 {encoding} 编码的文本；请换一个 encoding=，或者不指定",
+        )
+    )
+
+
 def clean(cell: object) -> str:
     text = "" if cell is None else str(cell)
     if not text.isascii():  # full-width digits and no-break spaces; x₁ and m² stay as they are
@@ -38,68 +78,105 @@ def clean(cell: object) -> str:
     return " ".join(text.split())
 
 
-def _filled(rows: Iterable[tuple[int, Iterable[object]]]) -> Iterator[Row]:
+def _cell(cell: object) -> str:
+    return Stored(cell) if type(cell) in (int, float, Stored) else clean(cell)
+
+
+def filled(rows: Iterable[tuple[int, Iterable[object]]]) -> Iterator[Row]:
+    """The rows that hold anything, cleaned."""
     for line, row in rows:
-        if any(cells := [clean(cell) for cell in row]):
+        if any(cells := [_cell(cell) for cell in row]):
             yield line, cells
 
 
-def _split(text: str, separator: str, strict: bool = False) -> Iterator[Row]:
-    lines: Iterable[str] = io.StringIO(text, newline=None)
+def _records(text: str, separator: str) -> "Reader":
+    lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     if separator == " ":
-        lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = 1
-    for line, cells in _filled((reader.line_num, row) for row in reader):
-        if strict and line - start > 5 and any(cell.count(separator) > 5 for cell in cells):
-            raise ValueError(
-                tr(
-                    f'a quotation mark (") on or after line {start} is never closed',
-                    f'第 {start} 行或之后有一个引号（"）没有闭合',
-                )
-            )
-        start = line + 1
-        yield line, cells
+        lines = (" ".join(line.removeprefix("# ").split()) for line in lines)  # NumPy's header
+    return csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
 
 
-def _separator(text: str) -> str:
-    """The one under which most digits fall in numbers, on rows of one width."""
+def _never_closed(line: int) -> ValueError:
+    return ValueError(
+        tr(
+            f'a quotation mark (") on or after line {line} is never closed',
+            f'第 {line} 行或之后有一个引号（"）没有闭合',
+        )
+    )
 
-    def digits(separator: str) -> int:
-        by_width: Counter[int] = Counter()
-        for _, cells in islice(_split(text[:100_000], separator), 200):
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a quoted cell of several lines is rather the rows that follow a stray quote."""
+    if cells[-1].endswith(_END):
+        return "\n" in cells[-1].removesuffix(_END).strip()
+    return any(cell.count("\n") > 5 and cell.count(separator) > 5 for cell in cells)
+
+
+def _split(reader: "Reader", separator: str) -> Iterator[Row]:
+    """Each row with the line on which it starts."""
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line:
+                if _swallows_rows(cells, separator):
+                    raise _never_closed(line)
+                cells[-1] = cells[-1].removesuffix(_END)
+            if cells != [_END]:
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:  # a cell of over 131,072 characters
+        raise _never_closed(line) from None
+
+
+def _separator(text: str, names: Collection[str]) -> str:
+    """The one that shows the expected names; or under which most digits fall in numbers; or,
+    in a table of words, that gives most rows one width."""
+    top = {s: _top(text, s) for s in SEPARATORS if s in text[:100_000] or s == SEPARATORS[0]}
+    widths = {s: Counter(map(len, rows)) for s, rows in top.items()}
+    even = {s for s in top if len(widths[s]) == 1 and 1 not in widths[s]}
+    if even and " " not in even:  # then the spaces are within cells, as in "Room 12"
+        top.pop(" ", None)
+
+    def merit(separator: str) -> tuple[int, int, int]:
+        digits: Counter[int] = Counter()
+        for cells in top[separator]:
             if len(cells) > 1:
                 in_numbers = "".join(filter(is_number, cells))
                 width = len(cells) if separator == " " else 0  # only spaces split rows by chance
-                by_width[width] += sum(map(str.isdigit, in_numbers))
-        return max(by_width.values(), default=0)
+                digits[width] += sum(map(str.isdigit, in_numbers))
+        named = {cell.casefold() for cells in top[separator] for cell in cells} & set(names)
+        if len(named) == len(names) == 1 and [*named] == [c.casefold() for c in top[separator][0]]:
+            return 2, 0, 0  # a file of one column
+        alike = [n for width, n in widths[separator].items() if width > 1]
+        return len(named), max(digits.values(), default=0), max(alike, default=0)
 
-    return max(SEPARATORS, key=digits)
+    return max(top, key=merit)
 
 
-def _text_rows(path: Path) -> list[Row]:
+def _top(text: str, separator: str) -> list[list[str]]:
+    whole_lines = text[: text.rfind("\n", 0, 100_000) + 1 or 100_000]
+    records = _records(text if len(text) < 100_000 else whole_lines, separator)
+    return [cells for _, cells in islice(filled(enumerate(records)), 200) if cells != [_END]]
+
+
+def _text_source(path: Path, encoding: str | None, names: Collection[str]) -> Source:
+    text = _guessed(path) if encoding is None else _as_named(path.read_bytes(), encoding)
+    separator = _separator(text, names)
+    return Source(_split(_records(text, separator), separator), separator)
+
+
+def _guessed(path: Path) -> str:
     try:
-        text = as_text(path.read_bytes())
+        return as_text(path.read_bytes())
     except ValueError:
         raise ValueError(
             tr(
-                "this is not a text table or an .xlsx workbook; save it as CSV",
-                "这既不是文本表格，也不是 .xlsx 工作簿；请另存为 CSV",
+                "this is not a text table or an .xlsx workbook; save it as CSV in UTF-8, or name "
+                "its encoding with encoding=",
+                "这既不是文本表格，也不是 .xlsx 工作簿；请另存为 UTF-8 编码的 CSV，"
+                "或用 encoding= 指明它的编码",
             )
         ) from None
-    try:
-        separator = _separator(text)
-        rows = list(_split(text, separator, strict=True))
-    except csv.Error as error:
-        raise ValueError(
-            tr(
-                f"{error}; is a quotation mark never closed?",
-                f"无法读取（{error}）；是不是有引号没有闭合？",
-            )
-        ) from None
-    if separator == " " and rows and rows[0][1][0] == "#":  # NumPy's way to write a header
-        del rows[0][1][0]
-    return [row for row in rows if row[1]]
 
 
 def _sheet_rows(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
@@ -120,16 +197,21 @@ def _sheet_rows(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
 
         def rows(name: str) -> Iterator[Row]:
             sheets[name].reset_dimensions()  # the stored ones can be wrong, or a million rows
-            return _filled(enumerate(sheets[name].iter_rows(values_only=True), 1))
+            return filled(enumerate(sheets[name].iter_rows(values_only=True), 1))
+
+        def top(name: str) -> list[list[str]]:
+            return [cells for _, cells in islice(rows(name), 50)]
 
         def has_table(name: str) -> bool:
-            top = [cells for _, cells in islice(rows(name), 50)]
-            return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in top) > 2
+            return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in top(name)) > 2
+
+        def has_words(name: str) -> bool:
+            return sum(sum(map(bool, cells)) > 1 for cells in top(name)) > 1
 
         if sheet:
             names = [sheet]
         else:
-            with_table = list(filter(has_table, sheets))
+            with_table = list(filter(has_table, sheets)) or list(filter(has_words, sheets))
             names = with_table or list(sheets)[:1]
         if len(names) != 1 or names[0] not in sheets:
             titles = ", ".join(sheets)
@@ -151,7 +233,14 @@ def _sheet_rows(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
     return [(line, cells + [""] * (width - len(cells))) for line, cells in found]
 
 
-def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
+def source(
+    path: Path,
+    sheet: str | None,
+    max_bytes: float,
+    encoding: str | None = None,
+    names: Collection[str] = (),
+) -> Source:
+    """`names` are those that the header is expected to hold, in lower case."""
     try:
         n_bytes = path.stat().st_size
     except FileNotFoundError as error:
@@ -172,9 +261,9 @@ def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
             )
         )
     if path.suffix.lower() not in (".xlsx", ".xlsm"):
-        return _text_rows(path)
+        return _text_source(path, encoding, names)
     try:
-        return _sheet_rows(path, sheet, max_bytes)
+        return Source(iter(_sheet_rows(path, sheet, max_bytes)))
     except (zipfile.BadZipFile, KeyError, SyntaxError):
         raise ValueError(
             tr(
@@ -182,3 +271,7 @@ def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
                 "这不是完整的 .xlsx 工作簿；请重新保存，或另存为 CSV",
             )
         ) from None
+
+
+def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
+    return list(filled(source(path, sheet, max_bytes).rows))
