@@ -4,10 +4,13 @@ A cell's *shape* is the cell with each digit made 1. A column of numbers has few
 questions of numbers.py are asked once for each shape, and pandas turns the digits into floats.
 """
 
+import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,15 +26,19 @@ _ROUNDS_CORRECTLY = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _EXACT: dict[str, Any] = {} if _ROUNDS_CORRECTLY else {"float_precision": "round_trip"}
 
 
-def distinct(items: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """Each item's position among the distinct ones, and those, in order of appearance."""
-    return pd.factorize(np.fromiter(items, object, len(items)))
+def _floats(text: str, mark: str, not_numbers: list[str]) -> np.ndarray:
+    """One from each line."""
+    file = io.BytesIO(f"x\n{text}\n".encode())
+    plainly: dict[str, Any] = {"sep": "\t", "quoting": csv.QUOTE_NONE, "skip_blank_lines": False}
+    found = pd.read_csv(file, dtype=float, decimal=mark, na_values=not_numbers, **plainly, **_EXACT)
+    return found["x"].to_numpy()
 
 
-def _floats(text: str) -> np.ndarray:
-    """A plain number, or nan, on each line."""
-    lines = io.BytesIO(text.encode())
-    return pd.read_csv(lines, header=None, dtype=float, **_EXACT)[0].to_numpy(copy=True)
+def _distinct(text: bytes) -> tuple[np.ndarray, list[str]]:
+    """Each line's position among the distinct ones, and those, in order of appearance."""
+    position: dict[bytes, int] = defaultdict(count().__next__)
+    which = np.fromiter(map(position.__getitem__, io.BytesIO(text + b"\n")), np.int32)
+    return which, [line[:-1].decode() for line in position]
 
 
 class Cells(Sequence[str]):
@@ -39,9 +46,7 @@ class Cells(Sequence[str]):
 
     def __init__(self, text: str, stored: np.ndarray | None = None) -> None:
         self.text = text
-        self._shape_of, shapes = distinct(text.encode().translate(_ONES).split(b"\n"))
-        self._shapes = [shape.decode() for shape in shapes]
-        self._shape_of = self._shape_of.astype(np.min_scalar_type(len(shapes)))
+        self._shape_of, self._shapes = _distinct(text.encode().translate(_ONES))
         self._stored = stored
         self._values: dict[str, np.ndarray] = {}
 
@@ -68,6 +73,14 @@ class Cells(Sequence[str]):
     def array(self) -> np.ndarray:
         return np.fromiter(self, object, len(self))
 
+    @cached_property
+    def distinct(self) -> tuple[np.ndarray, list[str]]:
+        """Each cell's position among the distinct ones, and those."""
+        return _distinct(self.text.encode())
+
+    def n_distinct(self, among: np.ndarray) -> int:
+        return len(np.unique(self.distinct[0][among]))
+
     def only(self, keep: np.ndarray) -> "Cells":
         stored = None if self._stored is None else self._stored[keep]
         kept = Cells("\n".join(self.array()[keep].tolist()), stored)
@@ -76,7 +89,7 @@ class Cells(Sequence[str]):
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Which cells have a shape that passes the test."""
-        return np.array([bool(test(shape)) for shape in self._shapes])[self._shape_of]
+        return np.array([bool(test(shape)) for shape in self._shapes]).take(self._shape_of)
 
     @cached_property
     def gaps(self) -> np.ndarray:
@@ -92,7 +105,7 @@ class Cells(Sequence[str]):
 
     @cached_property
     def is_numeric(self) -> bool:
-        return self.numerals.any() and self.numerals.sum() >= self.words.sum()
+        return int(np.count_nonzero(self.numerals)) >= max(1, int(np.count_nonzero(self.words)))
 
     @cached_property
     def typed(self) -> np.ndarray:
@@ -124,18 +137,21 @@ class Cells(Sequence[str]):
     def values(self, mark: str) -> np.ndarray:
         """NaN wherever there is no finite number with this decimal mark."""
         if mark not in self._values:
-            values = _floats(self._plain(mark).replace(mark, "."))
+            values = self._parsed(mark)
             if self._stored is not None:
                 values = np.where(np.isnan(self._stored), values, self._stored)
             self._values[mark] = values
         return self._values[mark]
 
-    def _plain(self, mark: str) -> str:
-        """The text, with any cell that is more than a sign, digits and a mark spelled so."""
-        odd = ~self.where(_PLAIN[mark].fullmatch)
-        if not odd.any():
-            return self.text
-        cells = self.array()
-        which, spellings = distinct(cells[odd].tolist())
-        cells[odd] = np.array([repr(numbers.value(s, mark)) for s in spellings], object)[which]
-        return "\n".join(cells.tolist())
+    def _parsed(self, mark: str) -> np.ndarray:
+        """pandas reads digits, a sign and a mark. What has more than those is spelled anew."""
+        no_digits = [shape for shape in self._shapes if "1" not in shape]
+        odd = self.where(lambda shape: "1" in shape and not _PLAIN[mark].fullmatch(shape))
+        text = self.text
+        if odd.any():
+            cells = self.array()
+            which, spellings = pd.factorize(cells[odd])
+            plain = [repr(numbers.value(cell, mark)).replace(".", mark) for cell in spellings]
+            cells[odd] = np.array(plain, object)[which]
+            text = "\n".join(cells.tolist())
+        return _floats(text, mark, no_digits)

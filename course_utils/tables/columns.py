@@ -1,10 +1,11 @@
 """From rows to named columns, and from a column to its numbers."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice, tee
 
 import numpy as np
 
@@ -13,11 +14,10 @@ from course_utils.tables import layout, numbers
 from course_utils.tables.cells import Cells
 from course_utils.tables.layout import Expected, to_width
 from course_utils.tables.numbers import is_numeric as is_numeric
-from course_utils.tables.rows import Row, Source, Stored, clean, filled
+from course_utils.tables.rows import Batch, Row, Source, Stored, clean, numbered, source_of
 from course_utils.tables.wording import some as some
 
 Key = str | int
-_BATCH = 4000  # cells handled at a time: few enough to stay in the processor's cache
 
 
 @dataclass
@@ -139,37 +139,42 @@ def _cells(pieces: list[str], stored: np.ndarray | None = None) -> Cells:
     return Cells(text.replace("\0", "\n"), stored)
 
 
-def _stored(rows: list[Row], j: int) -> np.ndarray:
-    return np.array([float(row[j]) if isinstance(row[j], Stored) else np.nan for _, row in rows])
+def _stored(column: Sequence[str]) -> list[float]:
+    return [float(cell) if isinstance(cell, Stored) else np.nan for cell in column]
 
 
-def _fitted(rows: Iterable[Row], width: int, overlong: list[int]) -> Iterator[Row]:
-    """The rows at this width. Those that cannot be cut to it are listed in `overlong`."""
-    for row in rows:
-        line, cells = row
-        if len(cells) == width:
-            yield row
-        elif any(map(clean, cells[width:])):
+def _fitted(batch: Batch, start: int, width: int, overlong: list[int]) -> Batch:
+    """The rows from line `start`, at this width. Those too long for it go to `overlong`."""
+    if batch.lines[0] >= start and set(map(len, batch.rows)) == {width}:
+        return batch
+    lines, rows = [], []
+    for line, cells in zip(*batch, strict=True):
+        if line < start or not any(cells):
+            continue
+        if len(cells) > width and any(map(clean, cells[width:])):
             overlong.append(line)
-        elif any(cells):
-            yield line, to_width(cells, width)
+        else:
+            lines.append(line)
+            rows.append(to_width(cells, width))
+    return Batch(lines, rows)
 
 
-def _transposed(rows: Iterator[Row], width: int, workbook: bool) -> tuple[np.ndarray, list[Cells]]:
-    lines: list[int] = []
+def _transposed(
+    batches: Iterable[Batch], width: int, workbook: bool
+) -> tuple[np.ndarray, list[Cells]]:
+    lines = array("q")
     pieces: list[list[str]] = [[] for _ in range(width)]
-    stored: list[list[np.ndarray]] = [[] for _ in range(width)]
-    while batch := list(islice(rows, max(16, _BATCH // width))):
-        numbered, cells = zip(*batch, strict=True)
-        lines += numbered
-        for j, column in enumerate(zip(*cells, strict=True)):
+    stored: list[list[float]] = [[] for _ in range(width)]
+    for batch in batches:
+        lines.extend(batch.lines)
+        for j, column in enumerate(zip(*batch.rows, strict=True)):
             pieces[j].append(_joined(column))
             if workbook:
-                stored[j].append(_stored(batch, j))
+                stored[j] += _stored(column)
     if not lines:
         raise _no_rows()
-    numeric = [np.concatenate(parts) if workbook else None for parts in stored]
-    return np.array(lines), [_cells(pieces.pop(0), own) for own in numeric]
+    columns = [_cells(pieces.pop(0), np.array(own) if workbook else None) for own in stored]
+    return np.array(lines), columns
 
 
 def _equal_to(row: list[str], columns: list[Cells]) -> np.ndarray:
@@ -180,11 +185,20 @@ def _equal_to(row: list[str], columns: list[Cells]) -> np.ndarray:
     return same
 
 
+def _peek(batches: Iterator[Batch]) -> tuple[list[Row], Iterator[Batch]]:
+    """The top rows, and all the batches still."""
+    ahead, every = tee(batches)
+    return list(islice(numbered(ahead), layout.TOP)), every
+
+
 def of(source: Source, expected: Expected = layout.NOTHING) -> Columns:
-    top = list(islice(filled(source.rows), layout.TOP))
+    top, batches = _peek(source.batches)
     found = layout.find(top, expected)
+    if found.first == len(top):
+        raise _no_rows()
+    start, _ = top[found.first]
     overlong: list[int] = []
-    body = _fitted(chain(top[found.first :], source.rows), found.width, overlong)
+    body = (_fitted(batch, start, found.width, overlong) for batch in batches)
     lines, columns = _transposed(body, found.width, workbook=source.separator is None)
 
     names = to_width(found.header, found.width)
@@ -214,4 +228,4 @@ def of(source: Source, expected: Expected = layout.NOTHING) -> Columns:
 
 
 def find(rows: list[Row]) -> Columns:
-    return of(Source(iter(rows)))
+    return of(source_of(rows))

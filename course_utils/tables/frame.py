@@ -71,10 +71,9 @@ def _words_belong(cells: Cells) -> bool:
     n_words, n_filled = cells.words.sum(), (~cells.gaps).sum()
     if n_words < 3:
         return False
-    every = cells.array()
-    n_levels = len(set(every[cells.numerals]))
+    n_levels = cells.n_distinct(cells.numerals)
     few_levels = n_levels <= min(12, cells.numerals.sum() / 2) and n_words >= n_filled / 50
-    return few_levels or len(set(every[cells.words])) > max(10, n_filled / 10)
+    return few_levels or cells.n_distinct(cells.words) > max(10, n_filled / 10)
 
 
 def _kind(cells: Cells) -> Kind:
@@ -87,7 +86,7 @@ def _label_kind(cells: Cells) -> Kind:
     """In 0, 0, 0, ill the word is one of the two classes."""
     if _kind(cells) != "number":
         return "text"
-    return "text" if cells.words.any() and len(set(cells.array()[cells.numerals])) < 2 else "number"
+    return "text" if cells.words.any() and cells.n_distinct(cells.numerals) < 2 else "number"
 
 
 def _numbers(table: Columns, j: int, like: _Column, decimal: str | None) -> np.ndarray:

@@ -38,14 +38,14 @@ def is_identifier(table: Columns, j: int) -> bool:
     cells, named = table.cells[j], _is_named_so(table, j)
     if not cells.is_numeric:
         is_headed = table.names[j] != "column 0"
-        return named and is_headed and len(set(cells)) >= 0.9 * len(cells)
+        return named and is_headed and cells.n_distinct(~cells.gaps) >= 0.9 * len(cells)
     perhaps = table.has_header and _PERHAPS.fullmatch(_words(table.names[j]))
     if not (named or perhaps or j == 0) or any(cells.numerals & ~cells.where(_COUNT.fullmatch)):
         return False
     counts = cells.values(".")[cells.numerals]
     if np.any(counts % 1):
         return False
-    n_different = len(set(cells.array()[cells.numerals]))
+    n_different = cells.n_distinct(cells.numerals)
     if named:  # a few rows may have been entered twice
         return n_different >= 0.9 * len(counts)
     if n_different < len(counts) or len(counts) < 5:

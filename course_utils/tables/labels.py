@@ -4,7 +4,7 @@ import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import numbers
-from course_utils.tables.cells import Cells, distinct
+from course_utils.tables.cells import Cells
 from course_utils.tables.rows import clean
 from course_utils.tables.wording import some
 
@@ -19,7 +19,7 @@ def key(label: object) -> str:
     return text.casefold()
 
 
-def _keys(spellings: np.ndarray, signs: bool) -> np.ndarray:
+def _keys(spellings: list[str], signs: bool) -> np.ndarray:
     found = np.array([key(spelling) for spelling in spellings], object)
     if not signs and "+" not in spellings:  # a dash is a class only beside a plus
         found[found == "-"] = ""
@@ -28,13 +28,13 @@ def _keys(spellings: np.ndarray, signs: bool) -> np.ndarray:
 
 def keys(cells: Cells, signs: bool = False) -> np.ndarray:
     """`signs` says that a dash is known to be a class."""
-    which, spellings = distinct(list(cells))
+    which, spellings = cells.distinct
     return _keys(spellings, signs)[which]
 
 
 def spelled(cells: Cells, known: dict[str, str]) -> tuple[np.ndarray, dict[str, str]]:
     """Each cell in its `known` spelling or else its commonest, None for a gap; and those by key."""
-    which, spellings = distinct(list(cells))
+    which, spellings = cells.distinct
     found = _keys(spellings, signs="-" in known or "+" in known)
     chosen = dict(known)
     for i in np.argsort(-np.bincount(which), kind="stable"):

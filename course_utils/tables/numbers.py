@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import isfinite, nan
 
 GAPS = {
@@ -48,10 +49,11 @@ def _bare(cell: str) -> str:
     return cell
 
 
-def fitting(cell: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def fitting(cell: str) -> tuple[str, ...]:
     """The decimal marks with which the cell is a number."""
     bare = _bare(cell)
-    return [mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(bare)]
+    return tuple(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(bare))
 
 
 def is_number(cell: str) -> bool:

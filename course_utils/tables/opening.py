@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from course_utils.settings import tr
-from course_utils.tables import columns, layout, rows
+from course_utils.tables import columns, layout, rows, summaries
 from course_utils.tables.columns import Columns, Key
 
 MAX_BYTES = 50_000_000
@@ -35,6 +35,7 @@ def opened(
                 )
             )
         table = columns.of(rows.source(path, sheet, max_bytes, encoding, expected.names), expected)
+        summaries.drop(table, decimal)
         yield table
     except ValueError as error:
         kind = Unsuited if isinstance(error, Unsuited) else ValueError

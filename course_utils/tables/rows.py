@@ -7,7 +7,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
 Row = tuple[int, list[str]]  # the line number, and the cells
+_BATCH = 128  # rows: few enough to stay in the cache, and not to wake the garbage collector
 _END = "\0"  # read after the last line: a quotation mark that is still open takes it in
 
 
@@ -31,11 +32,27 @@ class Stored(str):
     """A workbook's numeric cell. Its text is for showing; no decimal mark applies to it."""
 
 
-class Source(NamedTuple):
-    """A file's rows, not yet cleaned. A workbook has no separator."""
+class Batch(NamedTuple):
+    """Some rows, not yet cleaned, and the line on which each starts."""
 
-    rows: Iterator[Row]
+    lines: Sequence[int]
+    rows: Sequence[list[str]]
+
+
+class Source(NamedTuple):
+    """A workbook has no separator."""
+
+    batches: Iterator[Batch]
     separator: str | None = None
+
+
+def source_of(rows: list[Row]) -> Source:
+    return Source(iter([Batch([line for line, _ in rows], [cells for _, cells in rows])]))
+
+
+def numbered(batches: Iterable[Batch]) -> Iterator[Row]:
+    """The rows that hold anything, cleaned."""
+    return filled(row for batch in batches for row in zip(*batch, strict=True))
 
 
 def as_text(data: bytes) -> str:
@@ -112,17 +129,30 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
     return any(cell.count("\n") > 5 and cell.count(separator) > 5 for cell in cells)
 
 
-def _split(reader: "Reader", separator: str) -> Iterator[Row]:
-    """Each row with the line on which it starts."""
+def _starts(rows: list[list[str]], line: int, separator: str) -> list[int]:
+    """The line of each row, where quoted cells run over several."""
+    starts = []
+    for cells in rows:
+        starts.append(line)
+        if breaks := "".join(cells).count("\n"):
+            if _swallows_rows(cells, separator):
+                raise _never_closed(line)
+            cells[-1] = cells[-1].removesuffix(_END)
+        line += 1 + breaks
+    return starts
+
+
+def _split(reader: "Reader", separator: str) -> Iterator[Batch]:
+    """The csv module does this, since pandas tells neither a row's line nor its length."""
     line = 1
     try:
-        for cells in reader:
-            if reader.line_num > line:
-                if _swallows_rows(cells, separator):
-                    raise _never_closed(line)
-                cells[-1] = cells[-1].removesuffix(_END)
-            if cells != [_END]:
-                yield line, cells
+        while rows := list(islice(reader, _BATCH)):
+            lines: Sequence[int] = range(line, reader.line_num + 1)
+            if len(lines) > len(rows):
+                lines = _starts(rows, line, separator)
+            if rows[-1] == [_END]:
+                rows[-1] = []
+            yield Batch(lines, rows)
             line = reader.line_num + 1
     except csv.Error:  # a cell of over 131,072 characters
         raise _never_closed(line) from None
@@ -263,7 +293,7 @@ def source(
     if path.suffix.lower() not in (".xlsx", ".xlsm"):
         return _text_source(path, encoding, names)
     try:
-        return Source(iter(_sheet_rows(path, sheet, max_bytes)))
+        return source_of(_sheet_rows(path, sheet, max_bytes))
     except (zipfile.BadZipFile, KeyError, SyntaxError):
         raise ValueError(
             tr(
@@ -274,4 +304,4 @@ def source(
 
 
 def read(path: Path, sheet: str | None, max_bytes: float) -> list[Row]:
-    return list(filled(source(path, sheet, max_bytes).rows))
+    return list(numbered(source(path, sheet, max_bytes).batches))
