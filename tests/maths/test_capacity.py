@@ -17,7 +17,7 @@ from course_utils import (
     vc_bound,
     zero_one_error,
 )
-from course_utils.maths import capacity
+from course_utils.maths import fewest
 
 
 @pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])
@@ -57,16 +57,16 @@ def test_min_error_against_brute_force(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     X = rng.integers(0, 3, (10, 2)) if seed % 2 else rng.normal(size=(10, 2))  # a grid has ties
     Z, y = phi(X, 2 if seed % 3 == 2 else 1), rng.choice([-1, 1], 10)
-    fewest = fewest_by_brute_force(Z, y)
-    for trials in (capacity.MAX_TRIALS, 0):
-        monkeypatch.setattr(capacity, "MAX_TRIALS", trials)
+    least = fewest_by_brute_force(Z, y)
+    for trials in (fewest.MAX_TRIALS, 0):
+        monkeypatch.setattr(fewest, "MAX_TRIALS", trials)
         fit = min_error(Z, y, time_limit=1e6)
-        assert fit.converged and zero_one_error(Z, y, fit.w) == fewest / 10
+        assert fit.converged and zero_one_error(Z, y, fit.w) == least / 10
 
 
 @pytest.mark.parametrize("Q", [1, 3])
 def test_min_error_is_honest_when_time_runs_out(Q, monkeypatch):
-    monkeypatch.setattr(capacity, "monotonic", count().__next__)  # each look takes a second
+    monkeypatch.setattr(fewest, "monotonic", count().__next__)  # each look takes a second
     X, y = datasets.circle(200, noise=0.2, rng=0)
     Z, w0 = phi(X, Q), np.r_[0.6, 0, 0, -1, 0, -1, 0, 0, 0, 0][: comb(Q + 2, 2)]
     fit = min_error(Z, y, time_limit=0, w0=w0)
@@ -104,7 +104,7 @@ def test_min_error_keeps_a_start_that_it_has_no_time_to_beat(monkeypatch):
     X, y = datasets.circle(100, noise=0.3, rng=1)
     Z = phi(X, 1)
     best = min_error(Z, y, time_limit=1e6).w
-    monkeypatch.setattr(capacity, "monotonic", count().__next__)
+    monkeypatch.setattr(fewest, "monotonic", count().__next__)
     hurried, started = (min_error(Z, y, time_limit=0, w0=w0).w for w0 in (None, best))
     assert (
         zero_one_error(Z, y, started) == zero_one_error(Z, y, best) < zero_one_error(Z, y, hurried)
@@ -123,8 +123,8 @@ def test_the_program_is_given_only_the_time_that_is_left(monkeypatch):
             limits.append(keywords.pop("options")["time_limit"])
         return milp(*arguments, **keywords)
 
-    monkeypatch.setattr(capacity, "milp", spy)
-    monkeypatch.setattr(capacity, "MAX_TRIALS", 0)
-    monkeypatch.setattr(capacity, "monotonic", iter([100, 103]).__next__)
+    monkeypatch.setattr(fewest, "milp", spy)
+    monkeypatch.setattr(fewest, "MAX_TRIALS", 0)
+    monkeypatch.setattr(fewest, "monotonic", iter([100, 103]).__next__)
     min_error(phi([[0], [1], [2]], 1), [1, -1, 1], time_limit=10)
     assert limits == [7]
