@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from course_utils.commands.analysis_text import describe
-from course_utils.maths.conics import classify_conic, formula
+from course_utils.maths import quadratic
+from course_utils.maths.conics import classify_fit, equation
 from course_utils.maths.polynomial import Polynomial, error
 from course_utils.maths.selection import Sweep, smaller_class, sweep
-from course_utils.maths.transforms import n_terms, phi
+from course_utils.maths.transforms import n_terms
 from course_utils.tables import Table
 
 TEST_SHARE = 0.25
@@ -26,19 +27,14 @@ def default_degree(N: int, d: int) -> int:
 
 
 def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
-    n = n_terms(2, Q)
-    w = np.pad(g.basis.to_phi(g.w)[:n], (0, 6 - n))
-    Z = phi(X, 2)
-    reach = np.abs(Z * w).max(axis=0)  # the most that each term adds to a score
-    w[reach < 1e-13 * reach.max()] = 0  # what rounding left of 0
-    # Far from the origin the terms nearly cancel, so print as many digits as the boundary needs.
-    for digits in range(4, 18):
-        rounded = np.array([float(f"{weight:.{digits}g}") for weight in w])
-        if np.abs(Z @ (rounded - w)).max() <= 1e-3 * np.abs(Z @ w).max():
-            break
-    conic = classify_conic(w)
-    equation = f"{formula(w, digits)} = 0"
-    return {"kind": conic.kind, "description": str(conic), "equation": equation, "w": w.tolist()}
+    score = quadratic.of_polynomial(g, Q)
+    conic = classify_fit(score)
+    return {
+        "kind": conic.kind,
+        "description": str(conic),
+        "equation": equation(score, X),
+        "w": [float(weight) for weight in score.about(np.zeros(2))],
+    }
 
 
 @dataclass(frozen=True, eq=False)

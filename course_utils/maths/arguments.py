@@ -11,7 +11,19 @@ from course_utils.settings import tr
 Seed = int | np.random.Generator | None
 
 
+def dense(name: str, values: object) -> None:
+    """Refuse a sparse matrix, which NumPy would take for a single object."""
+    if hasattr(values, "toarray"):
+        raise ValueError(
+            tr(
+                f"{name} is a sparse matrix, and dense data is required: pass {name}.toarray()",
+                f"{name} 是稀疏矩阵，但这里需要普通的（稠密）数组：请传入 {name}.toarray()",
+            )
+        )
+
+
 def finite(name: str, values: ArrayLike) -> np.ndarray:
+    dense(name, values)
     try:
         array = np.asarray(values)
         if array.dtype.kind == "c":
@@ -59,6 +71,7 @@ def matrix(name: str, values: ArrayLike) -> np.ndarray:
 
 
 def one_per_row(y: ArrayLike, N: int) -> np.ndarray:
+    dense("y", y)
     y = np.asarray(y)
     if y.shape != (N,):
         raise ValueError(

@@ -2,6 +2,7 @@
 
 import warnings
 from math import comb, log, sqrt
+from time import monotonic
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -135,11 +136,11 @@ def min_error(
     Z is read as in `is_separable`. If floats cannot hold the best weights, a warning says so.
     """
     Z, y = arguments.sample(Z, y)
-    time_limit = arguments.non_negative("time_limit", time_limit)
+    deadline = monotonic() + arguments.non_negative("time_limit", time_limit)
     w = _start(Z, y, w0)
     if not solvers.mistakes(Z @ w, y) or not Z.any():
         return Fit(w, True, 0)
-    search = fewest.Search(Z, y, w, time_limit)
+    search = fewest.Search(Z, y, w, deadline)
     search.run()
     if search.errors > search.reached:
         warnings.warn(

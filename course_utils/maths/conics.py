@@ -1,19 +1,27 @@
 """Name the curve w̃ᵀΦ₂(x) = 0. explore/js/conic.js does the same in the browser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import atan2, copysign, degrees, hypot, sqrt
+from functools import partial
+from itertools import product
+from math import atan2, copysign, degrees, hypot, log10, sqrt
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments
-from course_utils.maths.transforms import term_names
+from course_utils.maths import arguments, quadratic
+from course_utils.maths.quadratic import Quadratic
+from course_utils.maths.transforms import phi, term_names
 from course_utils.settings import tr
 
 # A sum this small beside its terms is what rounding a decimal, or rescaling w, leaves of 0.
 ROUNDING = Fraction(4, 10**15)
 Pair = tuple[float, float]
+
+
+class Estimator(Protocol):
+    def fit(self, X: Any, y: Any) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -31,12 +39,13 @@ class Conic:
     centre: Pair | None = None
     axes: Pair | None = None
     angle: float | None = None
+    _digits: tuple[int, int] = field(default=(3, 3), repr=False, compare=False)  # of the centre
 
     def __str__(self) -> str:
         say = words()
         parts = [say[self.kind], "○ " + say[self.positive]]
         if self.centre:
-            parts.append(f"{say['centre']} {_pair(self.centre)}")
+            parts.append(f"{say['centre']} {_pair(self.centre, self._digits)}")
         if self.axes and self.kind == "circle":
             parts.append(f"{say['radius']} {_number(self.axes[0])}")
         elif self.axes:
@@ -80,8 +89,8 @@ def _number(x: float, digits: int = 3) -> str:
     return f"{x + 0.0:.{digits}g}".replace("-", "−")
 
 
-def _pair(pair: Pair) -> str:
-    return f"({_number(pair[0])}, {_number(pair[1])})"
+def _pair(pair: Pair, digits: tuple[int, int] = (3, 3)) -> str:
+    return f"({_number(pair[0], digits[0])}, {_number(pair[1], digits[1])})"
 
 
 def six(w: ArrayLike) -> np.ndarray:
@@ -108,10 +117,20 @@ def _term(coefficient: float, name: str, digits: int) -> str:
     return number + name
 
 
-def formula(w: ArrayLike, digits: int = 3) -> str:
-    """The score as text, such as "0.6 − x₁² − 2x₂²"."""
+def _names(origin: Pair) -> list[str]:
+    """Φ₂(x − origin), with no name for the constant."""
+    names = ["", *term_names(2, 2)[1:]]
+    for x, x0 in zip(names[1:3], origin, strict=True):
+        if x0:
+            shifted = f"({x} {'−' if x0 > 0 else '+'} {repr(abs(x0)).removesuffix('.0')})"
+            names = [name.replace(x, shifted) for name in names]
+    return names
+
+
+def formula(w: ArrayLike, digits: int = 3, origin: Pair = (0, 0)) -> str:
+    """The score wᵀΦ₂(x − origin) as text, such as "0.6 − x₁² − 2x₂²"."""
     text = ""
-    for weight, name in zip(six(w), ["", *term_names(2, 2)[1:]], strict=True):
+    for weight, name in zip(six(w), _names(origin), strict=True):
         if weight > 0:
             sign = " + " if text else ""
         elif weight < 0:
@@ -122,9 +141,28 @@ def formula(w: ArrayLike, digits: int = 3) -> str:
     return text or "0"
 
 
-def _sum(*terms: Fraction) -> Fraction:
-    total = sum(terms, Fraction())
-    return total if abs(total) > ROUNDING * sum(map(abs, terms)) else Fraction()
+def _round_origin(score: Quadratic) -> Pair:
+    """A round number near the middle of each feature that lies far from 0."""
+    x1, x2 = (
+        round(x0, int(np.ceil(log10(gain)))) if abs(x0) * gain > 10 else 0
+        for x0, gain in zip(score.origin.tolist(), score.gain.tolist(), strict=True)
+    )
+    return x1, x2
+
+
+def equation(score: Quadratic, X: np.ndarray) -> str:
+    """The boundary as text, with enough digits to give the scores on X to a part in 1,000.
+
+    Far from the origin the terms nearly cancel. Where floats lose the rest, x is shifted.
+    """
+    scores = phi((X - score.origin) * score.gain, 2) @ score.w
+    for origin, digits in product([(0, 0), _round_origin(score)], range(4, 18)):
+        w = [
+            float(f"{float(weight):.{digits}g}") for weight in score.about(np.array(origin, float))
+        ]
+        if np.abs(phi(X - origin, 2) @ w - scores).max() <= 1e-3 * np.abs(scores).max():
+            break
+    return f"{formula(w, digits, origin)} = 0"
 
 
 def _half_turn(angle: float) -> float:
@@ -132,13 +170,36 @@ def _half_turn(angle: float) -> float:
     return round(angle, 12) % 180
 
 
-def classify_conic(w: ArrayLike) -> Conic:
+def classify_conic(w: ArrayLike | Estimator) -> Conic:
     """The boundary of sign(w̃ᵀΦ(x)), for 3 weights on (1, x₁², x₂²) or 6 on Φ₂.
 
     `kind` is circle, ellipse, hyperbola, parabola, line, parallel lines, crossing lines,
     double line, point, empty, or plane when w = 0.
+
+    w may also be a fitted `PolynomialClassifier` or `PolynomialRegressor` of degree 1 or 2 on two
+    features. That stays right far from the origin, where floats cannot hold its `weights_`.
+    The curve is where its score is 0, in the units of X, and ○ is where the score is positive.
     """
-    exact = [Fraction(str(weight)) for weight in six(w)]
+    if hasattr(w, "fit"):
+        return classify_fit(quadratic.of_estimator(w))
+    return _classify([Fraction(str(weight)) for weight in six(w)], ROUNDING)
+
+
+def classify_fit(score: Quadratic) -> Conic:
+    conic = _classify(score.about(score.origin), quadratic.NOISE)
+    if conic.centre is None:
+        return conic
+    x1, x2 = (
+        float(quadratic.settled(Fraction(x), Fraction(x0), noise=quadratic.NOISE))
+        for x, x0 in zip(conic.centre, score.origin, strict=True)
+    )
+    # Three digits of a time stamp would not tell one row from another.
+    first, second = (3 + int(log10(max(far, 1))) for far in np.abs(score.origin) * score.gain)
+    return replace(conic, centre=(x1, x2), _digits=(first, second))
+
+
+def _classify(exact: list[Fraction], noise: Fraction | float) -> Conic:
+    total = partial(quadratic.settled, noise=noise)
     if not any(exact):
         return Conic("plane", "nowhere")
     top = max(map(abs, exact[3:])) or max(map(abs, exact))
@@ -149,23 +210,23 @@ def classify_conic(w: ArrayLike) -> Conic:
             return Conic("line", "one side", angle=_half_turn(degrees(atan2(d, -e))))
         return Conic("empty", "everywhere" if f > 0 else "nowhere")
 
-    delta = _sum(4 * a * c, -b * b)
-    det = _sum(4 * a * c * f, b * d * e, -a * e * e, -c * d * d, -f * b * b)
+    delta = total(4 * a * c, -b * b)
+    det = total(4 * a * c * f, b * d * e, -a * e * e, -c * d * d, -f * b * b)
     up = a + c > 0  # unless delta < 0, the score is then positive far away
     side, all_or_none = ("outside", "everywhere") if up else ("inside", "nowhere")
     steep = degrees(atan2(b, a - c)) / 2  # the direction in which the score curves up most
     flat = _half_turn(steep + 90 if up else steep)
     if not delta:
-        if _sum(2 * a * e, -b * d) or _sum(2 * c * d, -b * e):
+        if total(2 * a * e, -b * d) or total(2 * c * d, -b * e):
             return Conic("parabola", side, angle=flat)
-        gap = _sum(d * d, e * e, -4 * a * f, -4 * c * f)
+        gap = total(d * d, e * e, -4 * a * f, -4 * c * f)
         if gap < 0:
             return Conic("empty", all_or_none)
         if gap > 0:
             return Conic("parallel lines", "outside" if up else "between", angle=flat)
         return Conic("double line", all_or_none, angle=flat)
 
-    centre = float(_sum(b * e, -2 * c * d) / delta), float(_sum(b * d, -2 * a * e) / delta)
+    centre = float(total(b * e, -2 * c * d) / delta), float(total(b * d, -2 * a * e) / delta)
     height = det / delta  # the score at the centre
     if not height and delta > 0:
         return Conic("point", all_or_none, centre)
@@ -180,7 +241,7 @@ def classify_conic(w: ArrayLike) -> Conic:
         axes = (short, long) if large * height < 0 else (long, short)
         angle = _half_turn(steep + 90 if height > 0 else steep)
         return Conic("hyperbola", "between" if height > 0 else "inside", centre, axes, angle)
-    if not b and not _sum(a, -c):
+    if not b and not total(a, -c):
         return Conic("circle", side, centre, (long, long), 0.0)
     return Conic("ellipse", side, centre, (long, short), flat)
 

@@ -30,11 +30,11 @@ def widest(prover: Prover, rows: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _merged(Z: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each distinct row first comes, and the sum of its labels, unless they cancel."""
+    """Where each distinct row first comes, and the sum of its labels, if w can matter to it."""
     _, first, group = np.unique(Z, axis=0, return_index=True, return_inverse=True)
     votes = np.bincount(group.ravel(), y)
     order = np.argsort(first)
-    order = order[votes[order] != 0]
+    order = order[(votes[order] != 0) & Z[first[order]].any(axis=1)]
     return first[order], votes[order]
 
 
@@ -54,6 +54,10 @@ def _normals(A: np.ndarray, blur: float) -> Iterator[tuple[np.ndarray, np.ndarra
         yield np.vstack([Q[:, :, -1], -Q[:, :, -1]]), np.r_[off, off]
 
 
+def _options(until: float) -> dict[str, float]:
+    return {"time_limit": max(until - monotonic(), 0), "mip_rel_gap": 0}
+
+
 class Search:
     """Each step may improve `w`, lower `reached` or raise `floor`, until they meet.
 
@@ -61,14 +65,17 @@ class Search:
     hold its weights. None makes fewer than `floor`.
     """
 
-    def __init__(self, Z: np.ndarray, y: np.ndarray, w: np.ndarray, time_limit: float) -> None:
-        self.deadline = monotonic() + time_limit
-        self.Z, self.labels, self.w = Z, y, w
+    def __init__(self, Z: np.ndarray, y: np.ndarray, w: np.ndarray, deadline: float) -> None:
+        self.Z, self.labels, self.w, self.deadline = Z, y, w, deadline
         self.errors = self.reached = solvers.mistakes(Z @ w, y)
         first, votes = _merged(Z, y)
         self.distinct, self.y, self.cost = Z[first], np.sign(votes), np.abs(votes)
-        # Of two equal rows with opposite labels, one is wrong whatever w is.
-        self.floor = self.forced = round(len(y) - self.cost.sum()) // 2
+        # Whatever w is, one of two equal rows with opposite labels is wrong, as is +1 on zeros.
+        zeros = ~Z.any(axis=1)
+        pairs = round(np.sum(~zeros) - self.cost.sum()) // 2
+        self.floor = self.forced = pairs + int(np.sum(y[zeros] > 0))
+        self.cores: list[np.ndarray] = []
+        self.hits = np.zeros(len(first))  # how many cores each row is in
 
     def run(self) -> None:
         if self._is_over():
@@ -80,15 +87,32 @@ class Search:
         if not self._is_over() and r and comb(N, r - 1) * (N + r**3) <= MAX_TRIALS:
             self._by_trial()
         with suppress(Unsettled):
+            self._by_cores(self._after(1 / 3))
+        with suppress(Unsettled):
             if not self._is_over() and r:
-                self._by_program()
-            self._by_cores()
+                self._by_program(self._after(3 / 4))
+            self._by_cores(self.deadline)
+        if self.errors > self.reached:
+            self._by_lower_degree()
+
+    def _by_lower_degree(self) -> None:
+        """Floats may hold the best weights of a lower degree, whose terms cancel less."""
+        degrees = np.array([len(term) for term in self.prover.points.terms])
+        lower = degrees < degrees.max()
+        if self.Z[:, lower].any():
+            search = Search(self.Z[:, lower], self.labels, np.zeros(lower.sum()), self.deadline)
+            search.run()
+            w = np.zeros(len(lower))
+            w[lower] = search.w
+            self.offer(w)
 
     def _is_over(self) -> bool:
         return self.reached <= self.floor
 
-    def _options(self) -> dict[str, float]:
-        return {"time_limit": max(self.deadline - monotonic(), 0), "mip_rel_gap": 0}
+    def _after(self, share: float) -> float:
+        """When this share of the time that is left will have passed."""
+        now = monotonic()
+        return now + share * (self.deadline - now)
 
     def offer(self, w: np.ndarray) -> None:
         if (errors := solvers.mistakes(self.Z @ w, self.labels)) < self.errors:
@@ -144,7 +168,7 @@ class Search:
             with suppress(Unsettled):
                 self._try_without(excused)
 
-    def _by_program(self) -> None:
+    def _by_program(self, until: float) -> None:
         """Minimise Σ ξ, where ξ_n = 1 excuses row n from its margin.
 
         This overlooks narrow margins, so it finds weights but proves nothing.
@@ -161,36 +185,47 @@ class Search:
                 LinearConstraint(sparse.hstack([self.y[:, None] * A, excuse]), lb=MIP_MARGIN),
                 LinearConstraint(cost, ub=self.reached - self.forced - 1),
             ],
-            options=self._options(),
+            options=_options(until),
         )
         if found.x is not None:
             excused = found.x[r:] > 0.5
             self._try_without(excused)
             self.offer(self.prover.points.to_Z(self.prover.frame.T @ found.x[:r]))
 
-    def _by_cores(self) -> None:
+    def _by_cores(self, until: float) -> None:
         """Every w errs on a row of each core, so the cheapest way to hit them all is a floor.
 
         If the rows that it leaves are separable, the floor is reached. If not, they hold new cores.
         """
-        cores: list[np.ndarray] = []
-        hits = np.zeros(len(self.y))
-        excused = np.zeros(len(self.y), dtype=bool)
-        while not self._is_over():
-            while (core := self._try_without(excused)) is not None:
-                # With no constant column, scores of 0 may suit a core whose labels are all −1.
-                if monotonic() > self.deadline or self.y[core].max() < 0:
-                    return
-                cores.append(core)
-                hits[core] += 1
-                excused[core[np.argmax(hits[core] / self.cost[core])]] = True
-            if self._is_over() or (cheapest := self._hit(cores)) is None:
-                return
-            excused = cheapest
+        while not self._is_over() and (excused := self._hit(until)) is not None:
             self.floor = max(self.floor, self.forced + round(self.cost @ excused))
+            while not self._is_over() and (core := self._try_without(excused)) is not None:
+                if monotonic() > until or not self._learn(core):
+                    return
+                excused[core[np.argmax(self.hits[core] / self.cost[core])]] = True
+            for n in np.flatnonzero(excused):  # take back each row that can be right after all
+                if self._is_over() or monotonic() > until:
+                    return
+                excused[n] = False
+                if (core := self._try_without(excused)) is not None:
+                    excused[n] = True
+                    self._learn(core)
 
-    def _hit(self, cores: list[np.ndarray]) -> np.ndarray | None:
+    def _learn(self, core: np.ndarray) -> bool:
+        # With no constant column, a core's labels may all be −1, and scores of 0 then suit it.
+        # If it spans Z, only w = 0 gives those, and the search began from weights as good.
+        A = self.prover.frame.A
+        if self.y[core].max() < 0 and np.linalg.matrix_rank(A[core], TOUCHING) < A.shape[1]:
+            return False
+        self.cores.append(core)
+        self.hits[core] += 1
+        return True
+
+    def _hit(self, until: float) -> np.ndarray | None:
         """The cheapest set with a row of every core, if there is time to find it."""
+        cores = self.cores
+        if not cores:
+            return np.zeros(len(self.y), dtype=bool)
         members, starts = np.concatenate(cores), np.cumsum([0, *map(len, cores)])
         shape = len(cores), len(self.y)
         holds = sparse.csr_array((np.ones(len(members)), members, starts), shape=shape)
@@ -199,6 +234,6 @@ class Search:
             integrality=1,
             bounds=Bounds(0, 1),
             constraints=LinearConstraint(holds, lb=1),
-            options=self._options(),
+            options=_options(until),
         )
         return found.x > 0.5 if found.status == 0 else None

@@ -151,7 +151,7 @@ class Points:
             for lower, share in self._expanded(term).items():
                 total[lower] += share * Fraction(weight)
         exact = [total.pop(term, Fraction()) for term in self.terms]
-        shrink = max(max(map(abs, exact)) / 10**300, 1)  # only their ratios matter
+        shrink = 1 + max(abs(weight) // 10**300 for weight in exact)  # only their ratios matter
         return np.array([float(weight / shrink) for weight in exact])
 
     def _expanded(self, term: Term) -> dict[Term, Fraction]:

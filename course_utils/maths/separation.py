@@ -53,7 +53,7 @@ def _surround(A: np.ndarray, shares: np.ndarray, doubt: np.ndarray | float) -> b
     If a unit v had Av > 0, then σ_min(ΛA) ≤ ‖ΛAv‖ ≤ λᵀAv ≤ ‖λᵀA‖.
     """
     N, r = A.shape
-    if N <= r or not r:
+    if not 0 < r < N:
         return False
     least = np.linalg.svd(shares[:, None] * A, compute_uv=False)[-1]
     return least > np.linalg.norm(shares @ A) + 2 * np.sum(shares * (doubt + 4 * N * EPS))
