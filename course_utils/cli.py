@@ -1,7 +1,6 @@
 """The `course` command: argument parsing only."""
 
 import io
-import json
 import re
 import sys
 from pathlib import Path
@@ -51,38 +50,46 @@ def analyze(
     ] = None,
     max_degree: Annotated[int | None, Option(help="Default: up to 10, as the rows allow.")] = None,
     algorithm: Annotated[
-        str, Option(help="least_squares, logistic, pocket or pla.")
-    ] = "least_squares",
+        str | None,
+        Option(help="least_squares, logistic, pocket or pla. --tune has logistic for classes."),
+    ] = None,
     test: Annotated[Path | None, Option(help="Test rows. Default: a quarter of FILE.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     plot: Annotated[Path | None, Option(help="Draw the result in this PNG file.")] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark, if it is unclear.")] = None,
     sheet: Annotated[str | None, Option(help="The sheet, if a workbook has several.")] = None,
+    encoding: Annotated[str | None, Option(help="Such as cp1251, if text is garbled.")] = None,
+    tune: Annotated[
+        bool, Option("--tune", help="Choose a penalty too. Takes text, gaps and any label.")
+    ] = False,
+    task: Annotated[
+        str | None, Option(help="classification or regression. Default: as the label looks.")
+    ] = None,
+    predict: Annotated[Path | None, Option(help="New rows, to predict the label of.")] = None,
+    out: Annotated[
+        Path | None, Option(help="A new CSV file for the predictions. Default: beside the rows.")
+    ] = None,
 ) -> None:
     """Choose the degree Q for a table of your own."""
-    from course_utils import tables
-    from course_utils.commands import analysis
+    from course_utils.commands.analyze.run import Request, run
 
-    if plot and plot.suffix.lower() != ".png":
-        raise ValueError(f"--plot takes a file that ends in .png, not {plot.name}")
-    names = features and [name for text in features for name in re.split("[,，]", text)]
-    try:
-        table = tables.load_table(
-            file, label=label, positive=positive, features=names, decimal=decimal, sheet=sheet
-        )
-        held_out = tables.load_like(table, test, decimal=decimal, sheet=sheet) if test else None
-    except ValueError as error:  # name the flags, not the keyword arguments
-        flags = re.sub(r"\b(label|positive|features|sheet|decimal)=(')?", _flag, str(error))
-        raise ValueError(flags.replace(" (max_bytes=)", "")) from None
-    found = analysis.analyze(table, held_out, max_degree, algorithm.replace("-", "_"))
-    if plot:
-        found.plot(plot)
-    print(json.dumps(found.facts, indent=2) if as_json else found)
-
-
-def _flag(match: re.Match[str]) -> str:
-    name, quote = match.groups()
-    return f"--{name} {quote}" if quote else f"--{name}"
+    request = Request(
+        file=file,
+        label=label,
+        positive=positive,
+        features=features and [name for text in features for name in re.split("[,，]", text)],
+        reading={"decimal": decimal, "sheet": sheet, "encoding": encoding},
+        max_degree=max_degree,
+        algorithm=algorithm and algorithm.replace("-", "_"),
+        test=test,
+        as_json=as_json,
+        plot=plot,
+        tune=tune,
+        task=task,
+        predict=predict,
+        out=out,
+    )
+    print(run(request))
 
 
 @app.command()

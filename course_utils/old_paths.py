@@ -11,7 +11,7 @@ from typing import Any
 
 # Each old path, and the modules that hold its names now. The first that has a name supplies it.
 MOVED: dict[str, list[str]] = {
-    "analysis": ["commands.analysis"],
+    "analysis": ["commands.analyze.plain"],
     "basis": ["maths.basis"],
     "capacity": ["maths.capacity"],
     "checks": ["maths.arguments", "maths.limits"],

@@ -53,10 +53,6 @@ def matrix(name: str, values: ArrayLike) -> np.ndarray:
     return array
 
 
-def dense(name: str, values: object) -> None:
-    pass
-
-
 def has_rows_and_columns(name: str, array: np.ndarray) -> None:
     if array.ndim != 2:
         problem = tr(

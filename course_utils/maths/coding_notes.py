@@ -58,14 +58,14 @@ def _strangers(coder: Coder, column: Column) -> tuple[str, int]:
         slack = (coder.high - coder.low) / 4
         outside = (column < coder.low - slack) | (column > coder.high + slack)
         heading = tr(
-            "Rows far outside the training range, where a polynomial is not to be trusted",
-            "远超出训练范围的行（多项式在那里不可信）",
+            "Values far outside the training range, where a polynomial is not to be trusted",
+            "远超出训练范围的值（多项式在那里不可信）",
         )
         return heading, int(outside.sum())
     assert isinstance(column, Categories)
     heading = tr(
-        "Rows with a new or rare category, which counts for nothing",
-        "含有新类别或罕见类别的行（该类别不起作用）",
+        "New or rare categories, which count for nothing",
+        "新的或罕见的类别（不起作用）",
     )
     if not len(coder.common):
         return heading, 0

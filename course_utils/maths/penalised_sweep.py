@@ -32,6 +32,7 @@ class _Fitter:
             guess = Guess(W[:n, max(q - 1, 0)].copy())
             if self.on_all_rows:
                 w, hessian = self.on_all_rows[q]
+                assert hessian is not None
                 guess = Guess(w, hessian * (len(y) / self.N))
             found.append(descent.logistic(Z[:, :n], y, penalty, guess))
             W[:n, q] = found[-1].w
@@ -56,7 +57,7 @@ def all_degrees(
     scores = W.T @ Z.T
     del Z
     loss = [learner.loss(Polynomial(basis, w), s, y) for w, s in zip(W.T, scores, strict=True)]
-    table = [loss, _errors(scores, y)]
+    table = [np.array(loss), _errors(scores, y)]
     for train, test in splits:
         own = Legendre(X[train], Q)  # the penalty depends on the scaling, so each fold has its own
         weights = fit(own(X[train]), own.sizes, y[train])

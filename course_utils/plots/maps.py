@@ -31,6 +31,6 @@ def tuning_map(ax: Axes, tuning: Any) -> AxesImage:
     title = f"chosen: Q = {tuning.degree}, λ = {tuning.penalty:.2g}"
     ax.set(xlabel="penalty λ", ylabel="degree Q", title=title)
     bar = ax.figure.colorbar(image, ax=ax, extend="max", label="E_val (darker is better)")
-    ticks = norm.inverse(np.linspace(0, 1, 5))
+    ticks = norm.inverse(np.linspace(0, 1, 5)).tolist()
     bar.set_ticks(ticks, labels=[tuning.figure(tick) for tick in ticks])
     return image

@@ -7,8 +7,8 @@ import pytest
 from matplotlib.image import imread
 
 from course_utils import PolynomialClassifier, datasets, logistic, phi, sweep
-from course_utils.commands.analysis import default_degree
-from course_utils.commands.analysis_plot import figure
+from course_utils.commands.analyze.plain import default_degree
+from course_utils.commands.analyze.plain_plot import figure
 
 
 def save(path, N, rng, flip=1, order=("长", "mass", "kind")):

@@ -7,8 +7,9 @@ from sklearn.model_selection import StratifiedKFold
 
 from course_utils.explore.compute.degrees import chart, classified, curves, stopped, terms
 from course_utils.explore.compute.marks import Data, frames, points, x_space
+from course_utils.maths.folds import simplest_near_best
 from course_utils.maths.polynomial import Learner, error
-from course_utils.maths.selection import _simplest_near_best, smaller_class
+from course_utils.maths.selection import smaller_class
 from course_utils.settings import tr
 from course_utils.tables import Table
 
@@ -44,8 +45,7 @@ def _validated(learner: Learner, X: np.ndarray, y: np.ndarray) -> tuple[Data, st
         [error(learner.fit(X[train], y[train], Q)(X[test]), y[test]) for Q in range(TOP + 1)]
         for train, test in StratifiedKFold(k, shuffle=True, random_state=0).split(X, y)
     ]
-    e_val, se = np.mean(folds, axis=0), np.std(folds, axis=0, ddof=1) / np.sqrt(k)
-    Q = _simplest_near_best(e_val, se)
+    e_val, Q = np.mean(folds, axis=0), simplest_near_best(np.array(folds))
     return {"E_val": e_val}, tr(f"Validation recommends Q = {Q}.", f"交叉验证推荐 Q = {Q}。")
 
 

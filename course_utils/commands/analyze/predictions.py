@@ -3,7 +3,7 @@
 from itertools import chain, count
 from pathlib import Path
 
-from course_utils.commands.tuned import Tuned, surprises
+from course_utils.commands.analyze.tuned import Tuned, surprises
 from course_utils.tables import Frame
 from course_utils.tables.numbers import is_number
 from course_utils.tables.writing import as_csv, inert
@@ -24,7 +24,7 @@ def destination(source: Path, out: Path | None) -> Path:
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.12g}"
+        return f"{value:.10g}"
     text = str(value)
     return text if is_number(text) else inert(text)
 

@@ -1,19 +1,21 @@
 """`course analyze --tune`: choose the degree and the penalty, and test them on unseen rows."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
-from course_utils.commands.analysis import FOLDS, TEST_SHARE
+from course_utils.commands.analyze.plain import FOLDS, TEST_SHARE
 from course_utils.maths import coding_notes, intervals, tasks
 from course_utils.maths.features import features
 from course_utils.maths.table_fit import TableFit
 from course_utils.maths.table_models import algorithm_for
 from course_utils.maths.tuning import Tuning, lowest, tune
-from course_utils.tables import Frame
+from course_utils.tables import Frame, labels
+from course_utils.tables.wording import some
 
 FEWEST_ROWS = 10
 
@@ -30,8 +32,16 @@ class Rows:
 @dataclass(frozen=True, eq=False)
 class Tuned:
     result: Tuning
-    train: Rows
     facts: dict[str, Any]
+
+    def plot(self, path: Path) -> None:
+        from matplotlib.figure import Figure
+
+        from course_utils import plots
+
+        figure = Figure((7, 4), dpi=120, layout="constrained")
+        plots.tuning_map(figure.subplots(), self.result)
+        figure.savefig(path)
 
 
 def _task(frame: Frame, task: str | None) -> str:
@@ -42,7 +52,7 @@ def _task(frame: Frame, task: str | None) -> str:
 
 def _rows(frame: Frame, task: str) -> Rows:
     if task == tasks.CLASSIFICATION:
-        return Rows(frame.X, frame.labels.astype(str))
+        return Rows(frame.X, np.array(frame.labels, str))
     if frame.values is None:
         raise ValueError(f"the label {frame.label_name!r} holds words, so it is not a quantity")
     return Rows(frame.X, frame.values)
@@ -75,10 +85,10 @@ def default_degree(train: Rows, task: str, algorithm: str) -> int:
         n = sizes[Q]
         if Q == 2:
             return n <= 3000 and passes * X.N * n <= 4e7
-        return n <= min(1000, 3 * X.N) and passes * X.N * n <= 1e7
+        return sizes[Q - 1] < n <= min(1000, 3 * X.N) and passes * X.N * n <= 1e7
 
     Q = 1
-    while Q < 10 and sizes[Q + 1] > sizes[Q] and affordable(Q + 1):
+    while Q < 10 and affordable(Q + 1):
         Q += 1
     return Q
 
@@ -132,9 +142,21 @@ def _cautions(result: Tuning, train: Rows) -> list[str]:
     return found
 
 
+def class_named(frame: Frame, positive: str) -> str:
+    """The class as the file spells it."""
+    classes = np.unique(_rows(frame, tasks.CLASSIFICATION).y).tolist()
+    for name in classes:
+        if labels.key(name) == labels.key(positive):
+            return name
+    raise ValueError(f"--positive is {positive!r}, but {frame.label_name!r} holds {some(classes)}")
+
+
 def against_the_rest(frame: Frame, positive: str) -> Frame:
-    labels = np.where(frame.labels == positive, positive, f"not {positive}").astype(object)
-    return replace(frame, labels=labels, values=None)
+    """Where the training file has one other class, the rest keep its name."""
+    if len(frame._plan.label.spellings) <= 2:
+        return frame
+    two = np.where(frame.labels == positive, positive, f"not {positive}")
+    return replace(frame, labels=two, values=None)
 
 
 def analyze(
@@ -189,4 +211,4 @@ def analyze(
         "verdict": _verdict(result, losses, line_losses),
         "notes": notes + [f"Test rows: {note}" for note in test_notes],
     }
-    return Tuned(result, train, facts)
+    return Tuned(result, facts)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from course_utils.commands.tuned import Tuned
+from course_utils.commands.analyze.tuned import Tuned
 from course_utils.maths.tasks import CLASSIFICATION
-from course_utils.tables.columns import some
+from course_utils.tables.wording import some
 
 VERDICTS = {
     "curve": "Yes. It beats the best line in validation, and on the test rows by more than luck.",
@@ -64,8 +64,9 @@ def describe(found: Tuned) -> str:
         f"Was a curve worth it? {VERDICTS[facts['verdict']]}",
     ]
     if predictions := facts.get("predictions"):
-        where = facts["predictions_file"]
-        lines.append(
-            f"\nWrote {len(predictions):,} predictions to {where}: {some(predictions, 10)}"
-        )
+        shown = [
+            f"{value:.6g}" if isinstance(value, float) else value for value in predictions[:11]
+        ]
+        lines.append(f"\nWrote {len(predictions):,} prediction(s) to {facts['predictions_file']}:")
+        lines.append(some(shown, 10))
     return "\n".join(lines)

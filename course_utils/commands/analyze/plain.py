@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from course_utils.commands.analysis_text import describe
+from course_utils.commands.analyze.plain_text import describe
 from course_utils.maths import quadratic
 from course_utils.maths.conics import classify_fit, equation
 from course_utils.maths.polynomial import Polynomial, error
@@ -49,7 +49,7 @@ class Analysis:
         return describe(self.table, self.result, self.facts)
 
     def plot(self, path: Path) -> None:
-        from course_utils.commands.analysis_plot import figure
+        from course_utils.commands.analyze.plain_plot import figure
 
         figure(self.X, self.y, self.result, self.facts).savefig(path)
 
