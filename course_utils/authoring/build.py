@@ -39,6 +39,9 @@ def execute(nb: NotebookNode, keep_widgets: bool = False) -> NotebookNode:
         store_widget_state=keep_widgets,
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
     ).execute()
+    for cell in nb.cells:
+        if "outputs" in cell:  # on a slow machine, a progress bar leaves an empty display
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
     if not keep_widgets:
         nb.metadata = metadata
         for output in (output for cell in nb.cells for output in cell.get("outputs", [])):

@@ -113,8 +113,9 @@ def test_the_progress_bar_shows_and_does_not_disturb_nbval(tmp_path, monkeypatch
     from course_utils.authoring.build import execute
 
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW)])
-    nbformat.write(execute(notebook), tmp_path / "slow.ipynb")  # stored without a bar
     monkeypatch.setenv("DELAY", "0")
+    nbformat.write(execute(notebook), tmp_path / "slow.ipynb")
+    assert [output.output_type for output in notebook.cells[0].outputs] == ["stream"]
     assert b"fits" in subprocess.run([sys.executable, "-c", SLOW], capture_output=True).stderr
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "slow.ipynb"]
     assert subprocess.run(nbval, cwd=tmp_path).returncode == 0
