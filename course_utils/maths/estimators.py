@@ -27,9 +27,9 @@ def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         raise ValueError(
             tr(
                 f"Only binary classification is supported. y has {len(classes)} classes: "
-                "set one against the rest, as in y == label.",
+                "set one against the rest, as in y == label, or use tune.",
                 f"只支持二分类，但 y 有 {len(classes)} 个类别："
-                "请把其中一类与其余各类对比，例如 y == 某个标签。",
+                "请把其中一类与其余各类对比，例如 y == 某个标签；或改用 tune。",
             )
         )
     if len(classes) < 2:
@@ -53,6 +53,7 @@ class _PolynomialModel(BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
+        arguments.dense("X", X)
         return self._g(validate_data(self, X, reset=False, dtype=float))
 
     @property
@@ -114,6 +115,7 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn w̃. `converged_` then means what `converged` does for the plain learner."""
         learner = Learner(self.algorithm, self.penalty, self.max_updates, self.rng, self.max_bytes)
+        arguments.dense("X", X)
         points, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
         self.classes_, labels = signs(labels)
@@ -166,6 +168,7 @@ class PolynomialRegressor(RegressorMixin, _PolynomialModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn w̃."""
         learner = Learner(penalty=self.penalty, max_bytes=self.max_bytes)
+        arguments.dense("X", X)
         points, values = validate_data(self, X, y, dtype=float, y_numeric=True)
         self._learn(learner, points, arguments.finite("y", values))
         return self
