@@ -13,7 +13,7 @@ from typing import Any
 MOVED: dict[str, list[str]] = {
     "analysis": ["commands.analysis"],
     "basis": ["maths.basis"],
-    "capacity": ["maths.capacity"],
+    "capacity": ["maths.capacity", "maths.fewest"],
     "checks": ["maths.arguments", "maths.limits"],
     "conics": ["maths.conics"],
     "estimators": ["maths.estimators"],

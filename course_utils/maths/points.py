@@ -51,9 +51,16 @@ def _monomials(columns: np.ndarray) -> tuple[np.ndarray, list[Term]]:
 
 
 def _read(Z: np.ndarray) -> tuple[np.ndarray, list[Term]]:
-    X, rising = _monomials(Z.T)
-    other, falling = _monomials(Z.T[::-1])  # the order of np.vander
-    return (X, rising) if X.shape[1] <= other.shape[1] else (other, falling[::-1])
+    """The reading with the fewest features, trying several orders of the columns."""
+    given = np.arange(Z.shape[1])
+    orders = [given]
+    if len(given) <= MAX_FACTORS:  # factors may come last, as in np.vander, or just be smaller
+        orders += [given[::-1], np.argsort(column_sizes(Z))]
+    readings = []
+    for order in orders:
+        X, terms = _monomials(Z.T[order])
+        readings.append((X, [terms[k] for k in np.argsort(order)]))
+    return min(readings, key=lambda reading: reading[0].shape[1])
 
 
 def _places(x: np.ndarray) -> int | None:

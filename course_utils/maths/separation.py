@@ -42,6 +42,11 @@ def _nearest(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return support, shares[support]
 
 
+def _balancing(A: np.ndarray) -> np.ndarray:
+    """The same with every λ at least 1: a mixture of all the rows, which rounding upsets less."""
+    return 1 + nnls(A.T, -A.sum(axis=0), maxiter=100 * sum(A.shape))[0]
+
+
 def _facing(A: np.ndarray) -> np.ndarray:
     """The v that gives each row a score of 1. For `_nearest`'s rows, it has the widest margin."""
     return np.linalg.lstsq(A, np.ones(len(A)))[0]
@@ -105,7 +110,11 @@ class Frame:
         if self.complete and _surround(A[support], shares, self.doubt[rows[support]]):
             return Verdict(None, rows[support])
         v = _facing(A[support])
-        return Verdict(v) if self.sure(rows, y, v) else None
+        if self.sure(rows, y, v):
+            return Verdict(v)
+        if self.complete and _surround(A, _balancing(A), self.doubt[rows]):
+            return Verdict(None, rows)
+        return None
 
 
 class _Magnifier:
@@ -252,8 +261,15 @@ def _too_coarse() -> Unsettled:
     )
 
 
+def _contradicts(Z: np.ndarray, y: np.ndarray) -> bool:
+    """Whether a row comes with both labels."""
+    return not {z.tobytes() for z in Z[y > 0]}.isdisjoint(z.tobytes() for z in Z[y < 0])
+
+
 def separable(Z: np.ndarray, y: np.ndarray) -> bool:
     rows = np.arange(len(Z))
-    as_given = Frame(Z, RAW_DOUBT * row_sizes(Z) * solvers.column_sizes(Z))  # nearly always enough
-    verdict = as_given.decide(rows, y) or Prover(Z).decide(rows, y)
-    return verdict.w is not None
+    doubt = np.broadcast_to(RAW_DOUBT * row_sizes(Z), Z.shape)
+    as_given = Frame(Z / solvers.column_sizes(Z), doubt)  # nearly always enough
+    if verdict := as_given.decide(rows, y):
+        return verdict.w is not None
+    return not _contradicts(Z, y) and Prover(Z).decide(rows, y).w is not None

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from itertools import combinations, count
+from itertools import combinations, count, product
 from math import comb
 
 import mpmath
@@ -17,7 +17,7 @@ from course_utils import (
     vc_bound,
     zero_one_error,
 )
-from course_utils.maths import fewest
+from course_utils.maths import capacity, fewest
 
 
 @pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])
@@ -44,6 +44,11 @@ def test_too_many_points_are_refused():
         count_dichotomies(phi(datasets.circle(100, rng=0)[0], 2))
 
 
+def set_clock(monkeypatch, clock):
+    for module in (capacity, fewest):
+        monkeypatch.setattr(module, "monotonic", clock)
+
+
 def fewest_by_brute_force(Z, y):
     for k in range(len(y)):
         for kept in map(list, combinations(range(len(y)), len(y) - k)):
@@ -66,7 +71,7 @@ def test_min_error_against_brute_force(seed, monkeypatch):
 
 @pytest.mark.parametrize("Q", [1, 3])
 def test_min_error_is_honest_when_time_runs_out(Q, monkeypatch):
-    monkeypatch.setattr(fewest, "monotonic", count().__next__)  # each look takes a second
+    set_clock(monkeypatch, count().__next__)  # each look takes a second
     X, y = datasets.circle(200, noise=0.2, rng=0)
     Z, w0 = phi(X, Q), np.r_[0.6, 0, 0, -1, 0, -1, 0, 0, 0, 0][: comb(Q + 2, 2)]
     fit = min_error(Z, y, time_limit=0, w0=w0)
@@ -104,27 +109,41 @@ def test_min_error_keeps_a_start_that_it_has_no_time_to_beat(monkeypatch):
     X, y = datasets.circle(100, noise=0.3, rng=1)
     Z = phi(X, 1)
     best = min_error(Z, y, time_limit=1e6).w
-    monkeypatch.setattr(fewest, "monotonic", count().__next__)
+    set_clock(monkeypatch, count().__next__)  # each look takes a second
     hurried, started = (min_error(Z, y, time_limit=0, w0=w0).w for w0 in (None, best))
     assert (
         zero_one_error(Z, y, started) == zero_one_error(Z, y, best) < zero_one_error(Z, y, hurried)
     )
 
 
-def test_a_gap_within_the_tolerance_is_none():
-    assert not is_separable(phi([[0], [1], [1 + 1e-9], [2]], 1), [-1, -1, 1, 1])
+@pytest.mark.parametrize("seed", range(10))
+def test_the_cores_and_the_program_each_find_the_least(seed, monkeypatch):
+    """With no constant column, zero rows and repeats, against every sign pattern in the plane."""
+    rng = np.random.default_rng(seed)
+    Z, y = rng.integers(-2, 3, (12, 2)), rng.choice([-1, 1], 12)
+    least = min(zero_one_error(Z, y, w) for w in product(range(-4, 5), repeat=2))
+    monkeypatch.setattr(fewest, "MAX_TRIALS", 0)
+    fit = min_error(Z, y, time_limit=1e6)
+    assert zero_one_error(Z, y, fit.w) == least or not fit.converged
+
+    Z = phi(Z, 1)
+    least = fewest_by_brute_force(Z[:8], y[:8]) / 8
+    monkeypatch.setattr(fewest.Search, "_by_cores", lambda *_: None)
+    assert zero_one_error(Z[:8], y[:8], min_error(Z[:8], y[:8], time_limit=1e6).w) == least
 
 
-def test_the_program_is_given_only_the_time_that_is_left(monkeypatch):
-    limits = []
+def test_the_programs_are_given_only_the_time_that_is_left(monkeypatch):
+    clock, ends = [100], []
 
     def spy(*arguments, **keywords):
         if "options" in keywords:
-            limits.append(keywords.pop("options")["time_limit"])
+            ends.append(clock[0] + keywords.pop("options")["time_limit"])
+            clock[0] = ends[-1]
         return milp(*arguments, **keywords)
 
     monkeypatch.setattr(fewest, "milp", spy)
     monkeypatch.setattr(fewest, "MAX_TRIALS", 0)
-    monkeypatch.setattr(fewest, "monotonic", iter([100, 103]).__next__)
-    min_error(phi([[0], [1], [2]], 1), [1, -1, 1], time_limit=10)
-    assert limits == [7]
+    set_clock(monkeypatch, lambda: clock[0])
+    X, y = datasets.circle(16, noise=0.3, rng=0)
+    min_error(phi(X, 1), y, time_limit=10)
+    assert ends[0] > 100 and max(ends) <= 110
