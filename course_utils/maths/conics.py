@@ -186,7 +186,7 @@ def classify_conic(w: ArrayLike | Estimator) -> Conic:
 
 
 def classify_fit(score: Quadratic) -> Conic:
-    conic = _classify(score.about(score.origin), quadratic.NOISE)
+    conic = _classify(score.about(score.origin), score.noise)
     if conic.centre is None:
         return conic
     x1, x2 = (

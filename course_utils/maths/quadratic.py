@@ -25,6 +25,7 @@ class Quadratic:
     w: np.ndarray
     origin: np.ndarray
     gain: np.ndarray
+    noise: float  # the share of a weight that rounding may account for
 
     def about(self, point: np.ndarray) -> list[Fraction]:
         """The exact weights for Φ₂(x − point)."""
@@ -51,8 +52,12 @@ def of_polynomial(g: "Polynomial", Q: int, least_score: float = 1) -> Quadratic:
     columns = [np.pad(in_u.to_phi(one), (0, 6))[:6] for one in np.eye(len(w), in_u.sizes[-1])]
     size = max(np.abs(w).max(), least_score)
     v = w @ columns
-    v[np.abs(v) <= NOISE * size * np.abs(columns).max(axis=0)] = 0
-    return Quadratic(v, g.basis.centre, g.basis.gain)
+    usual = size * np.abs(columns).max(axis=0)
+    v[np.abs(v) <= NOISE * usual] = 0
+    # A small weight is off by as much as the others, which is a larger share of it.
+    smallness = np.max(usual[v != 0] / np.abs(v[v != 0]), initial=1)
+    noise = np.clip(NOISE / 100 * smallness, NOISE, 1e-8)
+    return Quadratic(v, g.basis.centre, g.basis.gain, float(noise))
 
 
 def of_estimator(model: Any) -> Quadratic:

@@ -94,7 +94,7 @@ class Frame:
         self.complete = self.rank == F.shape[1]  # whether what is left out is known to be nothing
         self.T = T[:, : self.rank]
         A = F @ self.T
-        lengths = np.linalg.norm(A, axis=1, keepdims=True)
+        lengths = np.hypot.reduce(A, axis=1, keepdims=True, initial=0)  # squares may underflow
         lengths[lengths == 0] = 1
         self.A = A / lengths
         moved = (doubt + F.shape[1] * EPS * np.abs(F)) @ np.abs(self.T) / lengths

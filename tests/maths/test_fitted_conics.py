@@ -18,8 +18,8 @@ OFFSETS = [(0, 0), (1996, 20), (1.7e9, 0), (-1e12, 1e9)]
 
 def assert_same(found, expected, offset=(0, 0)):
     assert (found.kind, found.positive) == (expected.kind, expected.positive)
-    assert found.axes == pytest.approx(expected.axes, rel=1e-6)
-    assert found.angle == pytest.approx(expected.angle, abs=1e-6)
+    assert found.axes == pytest.approx(expected.axes)
+    assert found.angle == pytest.approx(expected.angle)
     if expected.centre:
         assert np.subtract(found.centre, offset) == pytest.approx(expected.centre, abs=1e-3)
 
@@ -55,11 +55,11 @@ def test_a_regressor_gives_back_the_conic_that_made_its_values(w, offset):
 def test_a_shift_moves_the_centre_and_nothing_else(degree, kind, algorithm, offset):
     near, far = (PolynomialClassifier(degree, algorithm).fit(WHOLE + o, y) for o in (0, offset))
     assert classify_conic(far).kind == kind
-    assert_same(classify_conic(far), classify_conic(near.weights_), offset)
+    assert_same(classify_conic(far), classify_conic(np.r_[near.weights_, 0, 0, 0][:6]), offset)
 
 
 def test_an_outlier_does_not_shrink_the_curve_to_a_point():
-    P, w = np.r_[WHOLE, [[3e7, 0], [0, 2e7], [1e7, 1e7]]], (900, 20, -8, -3, 2, -1)
+    P, w = np.r_[WHOLE, [[3e9, 0], [0, 2e9], [1e9, 1e9]]], (900, 20, -8, -3, 2, -1)
     g = PolynomialClassifier().fit(P, np.sign(phi(P, 2) @ w))
     assert isinstance(g._g.basis, Arnoldi)
     assert_same(classify_conic(g), classify_conic(g.weights_))
