@@ -7,10 +7,8 @@ questions of numbers.py are asked once for each shape, and pandas turns the digi
 import csv
 import io
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -26,19 +24,23 @@ _ROUNDS_CORRECTLY = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _EXACT: dict[str, Any] = {} if _ROUNDS_CORRECTLY else {"float_precision": "round_trip"}
 
 
-def _floats(text: str, mark: str, not_numbers: list[str]) -> np.ndarray:
-    """One from each line."""
-    file = io.BytesIO(f"x\n{text}\n".encode())
+def _read(lines: bytes, **options: Any) -> pd.Series:
+    """One cell from each line but the first, whatever it holds."""
     plainly: dict[str, Any] = {"sep": "\t", "quoting": csv.QUOTE_NONE, "skip_blank_lines": False}
-    found = pd.read_csv(file, dtype=float, decimal=mark, na_values=not_numbers, **plainly, **_EXACT)
-    return found["x"].to_numpy()
+    return pd.read_csv(io.BytesIO(lines), low_memory=False, **plainly, **options)["x"]
 
 
-def _distinct(text: bytes) -> tuple[np.ndarray, list[str]]:
+def _floats(lines: bytes, mark: str, not_numbers: list[str]) -> np.ndarray:
+    gaps = {"na_values": not_numbers, "keep_default_na": False}
+    return _read(b"x\n%b\n" % lines, dtype=float, decimal=mark, **gaps, **_EXACT).to_numpy()
+
+
+def _distinct(lines: bytes) -> tuple[np.ndarray, list[str]]:
     """Each line's position among the distinct ones, and those, in order of appearance."""
-    position: dict[bytes, int] = defaultdict(count().__next__)
-    which = np.fromiter(map(position.__getitem__, io.BytesIO(text + b"\n")), np.int32)
-    return which, [line[:-1].decode() for line in position]
+    # Without a word among them, pandas would turn the categories into numbers.
+    found = _read(b"x\nword\n%b\n" % lines, dtype="category", na_filter=False).cat
+    which, order = pd.factorize(found.codes.to_numpy()[1:])
+    return which.astype(order.dtype), found.categories[order].tolist()
 
 
 class Cells(Sequence[str]):
@@ -89,7 +91,10 @@ class Cells(Sequence[str]):
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Which cells have a shape that passes the test."""
-        return np.array([bool(test(shape)) for shape in self._shapes]).take(self._shape_of)
+        passes = np.array([bool(test(shape)) for shape in self._shapes])
+        if passes.all() or not passes.any():
+            return np.full(len(self), passes[0])
+        return passes.take(self._shape_of)
 
     @cached_property
     def gaps(self) -> np.ndarray:
@@ -154,4 +159,4 @@ class Cells(Sequence[str]):
             plain = [repr(numbers.value(cell, mark)).replace(".", mark) for cell in spellings]
             cells[odd] = np.array(plain, object)[which]
             text = "\n".join(cells.tolist())
-        return _floats(text, mark, no_digits)
+        return _floats(text.encode(), mark, [*no_digits, "nan"])

@@ -1,7 +1,6 @@
 """From rows to named columns, and from a column to its numbers."""
 
 import re
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -162,7 +161,7 @@ def _fitted(batch: Batch, start: int, width: int, overlong: list[int]) -> Batch:
 def _transposed(
     batches: Iterable[Batch], width: int, workbook: bool
 ) -> tuple[np.ndarray, list[Cells]]:
-    lines = array("q")
+    lines: list[int] = []
     pieces: list[list[str]] = [[] for _ in range(width)]
     stored: list[list[float]] = [[] for _ in range(width)]
     for batch in batches:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from math import isnan
 from typing import NamedTuple
@@ -130,13 +131,18 @@ class _Top:
         if any(row[j] and self.recurs(i, j) for j in self.text):
             return False
         apart = [self._stands_apart(i, j) for j in self.numeric if row[j]]
-        if any(self._heads_classes(i, j) for j in self.text):
-            return all(apart) or (len(numerals) > 1 and all(map(str.isdecimal, numerals)))
+        whole = len(numerals) > 1 and all(map(str.isdecimal, numerals))
+        for sizes in self._class_sizes(i):
+            if (all(apart) and 2 * len(sizes) <= sum(sizes) + 1) or (whole and min(sizes) > 1):
+                return True
         return len(numerals) > 2 and len(set(_steps(numerals))) == 1 and all(apart)
 
-    def _heads_classes(self, i: int, j: int) -> bool:
-        below = Counter(cell.casefold() for cell in self.columns[j][i + 1 :] if cell)
-        return is_word(self.rows[i][j]) and len(below) > 1 and min(below.values()) > 1
+    def _class_sizes(self, i: int) -> Iterator[list[int]]:
+        """For each word of row i, how often each of the several words below it occurs."""
+        for j in self.text:
+            below = Counter(cell.casefold() for cell in self.columns[j][i + 1 :] if cell)
+            if is_word(self.rows[i][j]) and len(below) > 1:
+                yield list(below.values())
 
     def _stands_apart(self, i: int, j: int) -> bool:
         """Far from the numbers below, or the only whole one."""

@@ -4,7 +4,7 @@ A name is not enough, since Total is a company and Average a grade: the numbers 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -61,17 +61,18 @@ class _Numbers:
         for cells, _ in self.columns:
             self.in_row |= cells.numerals
 
-    def _pairs(self, i: int, rows: np.ndarray) -> list[tuple[Cells, float, np.ndarray]]:
+    def _pairs(self, i: int, rows: np.ndarray) -> Iterator[tuple[Cells, float, np.ndarray]]:
         """For each number in row i: its column, its value, and the values in `rows`."""
-        pairs = [(c, v[i], _present(v[rows])) for c, v in self.columns if not np.isnan(v[i])]
-        return [pair for pair in pairs if len(pair[2]) > 1]
+        for cells, values in self.columns:
+            if not np.isnan(values[i]) and len(others := _present(values[rows])) > 1:
+                yield cells, values[i], others
 
     def sums_up(self, i: int, rows: np.ndarray, statistics: list[Statistic]) -> bool:
         """Whether half of row i is such statistics of `rows`. A rate, say, may be neither.
 
         A number that some row holds too, as 1 among 0s and 1s, is too likely to match by chance.
         """
-        pairs = self._pairs(i, rows)
+        pairs = list(self._pairs(i, rows))
         shown = [p for p in pairs if any(_shows(p[0][i], p[1], f(p[2])) for f in statistics)]
         telling = len(shown) == len(pairs) > 1 or any(x not in xs for _, x, xs in shown)
         return telling and len(shown) >= len(pairs) / 2
@@ -85,6 +86,8 @@ class _Numbers:
                 n_others += 1
             elif len(xs) > 2 and abs(x) > np.abs(xs).max():
                 n_sums += 1
+            if n_others > 1:
+                return False
         if n_others:  # the label, perhaps
             return n_others == 1 and n_sums >= 3
         return n_sums >= 2 or (n_sums == 1 and n_gaps > 0)
