@@ -9,37 +9,40 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from course_utils.tables import numbers
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _PLAIN = {m: re.compile(rf"-?1{{1,99}}([{m}]1+)?([eE][+-]?11?)?") for m in ".,"}
 _ZERO_FIRST = re.compile(r"^[^\d\n]*0\d*[.,]\d.*", re.MULTILINE)
-# From 3.1 pandas rounds correctly by itself, and objects to being asked.
-_ROUNDS_CORRECTLY = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-_EXACT: dict[str, Any] = {} if _ROUNDS_CORRECTLY else {"float_precision": "round_trip"}
 
 
-def _read(lines: bytes, **options: Any) -> pd.Series:
+def _read(lines: bytes, **options: Any) -> "pd.Series":
     """One cell from each line but the first, whatever it holds."""
+    import pandas as pd
+
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # later ones always round correctly
+        options["float_precision"] = "round_trip"
     plainly: dict[str, Any] = {"sep": "\t", "quoting": csv.QUOTE_NONE, "skip_blank_lines": False}
     return pd.read_csv(io.BytesIO(lines), low_memory=False, **plainly, **options)["x"]
 
 
 def _floats(lines: bytes, mark: str, not_numbers: list[str]) -> np.ndarray:
     gaps = {"na_values": not_numbers, "keep_default_na": False}
-    return _read(b"x\n%b\n" % lines, dtype=float, decimal=mark, **gaps, **_EXACT).to_numpy()
+    return _read(b"x\n%b\n" % lines, dtype=float, decimal=mark, **gaps).to_numpy()
 
 
 def _distinct(lines: bytes) -> tuple[np.ndarray, list[str]]:
     """Each line's position among the distinct ones, and those, in order of appearance."""
     # Without a word among them, pandas would turn the categories into numbers.
     found = _read(b"x\nword\n%b\n" % lines, dtype="category", na_filter=False).cat
-    which, order = pd.factorize(found.codes.to_numpy()[1:])
+    which, order = found.codes.iloc[1:].factorize()
     return which.astype(order.dtype), found.categories[order].tolist()
 
 
@@ -155,7 +158,7 @@ class Cells(Sequence[str]):
         text = self.text
         if odd.any():
             cells = self.array()
-            which, spellings = pd.factorize(cells[odd])
+            which, spellings = _distinct("\n".join(cells[odd].tolist()).encode())
             plain = [repr(numbers.value(cell, mark)).replace(".", mark) for cell in spellings]
             cells[odd] = np.array(plain, object)[which]
             text = "\n".join(cells.tolist())

@@ -10,10 +10,10 @@ import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import layout, numbers
+from course_utils.tables.batches import Batch, Row, Source, clean, numbered, source_of
 from course_utils.tables.cells import Cells
 from course_utils.tables.layout import Expected, to_width
 from course_utils.tables.numbers import is_numeric as is_numeric
-from course_utils.tables.rows import Batch, Row, Source, Stored, clean, numbered, source_of
 from course_utils.tables.wording import some as some
 
 Key = str | int
@@ -31,8 +31,10 @@ class Columns:
     separator: str | None = None
     overlong: Sequence[int] = ()
 
-    def __post_init__(self) -> None:
-        self.cells = [c if isinstance(c, Cells) else _cells([_joined(c)]) for c in self.cells]
+    def __post_init__(self) -> None:  # lists of strings will do
+        self.cells = [
+            c if isinstance(c, Cells) else _cells([*map(str.encode, c)]) for c in self.cells
+        ]
 
     def find(self, key: Key, argument: str) -> int:
         """A column by name, in any letter case, or by position."""
@@ -126,54 +128,39 @@ def _no_rows() -> ValueError:
     return ValueError(tr("it has a header but no rows", "只有表头，没有数据行"))
 
 
-def _joined(cells: Iterable[str]) -> str:
-    return "\0".join(cells)  # no file that is read as text holds this character
-
-
-def _cells(pieces: list[str], stored: np.ndarray | None = None) -> Cells:
-    """All the cells are cleaned in one call."""
-    text = clean(_joined(pieces))
+def _cells(pieces: list[bytes], stored: np.ndarray | None = None) -> Cells:
+    """`pieces` are cells joined by a zero byte, which no text holds. One call cleans them all."""
+    text = clean(b"\0".join(pieces).decode())
     if " " in text:
         text = text.replace(" \0", "\0").replace("\0 ", "\0")
     return Cells(text.replace("\0", "\n"), stored)
 
 
-def _stored(column: Sequence[str]) -> list[float]:
-    return [float(cell) if isinstance(cell, Stored) else np.nan for cell in column]
+def _body(batch: Batch, start: int, width: int, overlong: list[int]) -> Batch:
+    """The rows from line `start`, less empty lines. Those too long go to `overlong`."""
+    empty = (batch.lengths == 1) & (batch.cells[batch.starts] == b"")
+    keep = (batch.lines >= start) & ~empty
+    for i in np.flatnonzero(keep & (batch.lengths > width)):
+        if any(map(clean, batch.row(i)[width:])):
+            overlong.append(int(batch.lines[i]))
+            keep[i] = False
+    return batch.only(keep)
 
 
-def _fitted(batch: Batch, start: int, width: int, overlong: list[int]) -> Batch:
-    """The rows from line `start`, at this width. Those too long for it go to `overlong`."""
-    if batch.lines[0] >= start and set(map(len, batch.rows)) == {width}:
-        return batch
-    lines, rows = [], []
-    for line, cells in zip(*batch, strict=True):
-        if line < start or not any(cells):
-            continue
-        if len(cells) > width and any(map(clean, cells[width:])):
-            overlong.append(line)
-        else:
-            lines.append(line)
-            rows.append(to_width(cells, width))
-    return Batch(lines, rows)
-
-
-def _transposed(
-    batches: Iterable[Batch], width: int, workbook: bool
-) -> tuple[np.ndarray, list[Cells]]:
-    lines: list[int] = []
-    pieces: list[list[str]] = [[] for _ in range(width)]
-    stored: list[list[float]] = [[] for _ in range(width)]
-    for batch in batches:
-        lines.extend(batch.lines)
-        for j, column in enumerate(zip(*batch.rows, strict=True)):
-            pieces[j].append(_joined(column))
-            if workbook:
-                stored[j] += _stored(column)
+def _transposed(batches: Iterable[Batch], width: int) -> tuple[np.ndarray, list[Cells]]:
+    lines = []
+    pieces: list[list[bytes]] = [[] for _ in range(width)]
+    stored: list[list[np.ndarray]] = [[] for _ in range(width)]
+    for batch in (batch for batch in batches if len(batch.lines)):
+        lines.append(batch.lines)
+        for j in range(width):
+            pieces[j].append(b"\0".join(batch.column(j, batch.cells, b"").tolist()))
+            if batch.stored is not None:
+                stored[j].append(batch.column(j, batch.stored, np.nan))
     if not lines:
         raise _no_rows()
-    columns = [_cells(pieces.pop(0), np.array(own) if workbook else None) for own in stored]
-    return np.array(lines), columns
+    columns = [_cells(pieces.pop(0), np.concatenate(own) if own else None) for own in stored]
+    return np.concatenate(lines), columns
 
 
 def _equal_to(row: list[str], columns: list[Cells]) -> np.ndarray:
@@ -197,8 +184,8 @@ def of(source: Source, expected: Expected = layout.NOTHING) -> Columns:
         raise _no_rows()
     start, _ = top[found.first]
     overlong: list[int] = []
-    body = (_fitted(batch, start, found.width, overlong) for batch in batches)
-    lines, columns = _transposed(body, found.width, workbook=source.separator is None)
+    body = (_body(batch, start, found.width, overlong) for batch in batches)
+    lines, columns = _transposed(body, found.width)
 
     names = to_width(found.header, found.width)
     empty = [cells.where(lambda shape: not shape) for cells in columns]

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from course_utils.tables.cells import Cells
 
@@ -17,6 +16,8 @@ def _mostly(cells: Cells, pattern: re.Pattern[str]) -> bool:
 
 def days(cells: Cells) -> np.ndarray:
     """NaN for what is no date."""
+    import pandas as pd
+
     iso = re.sub(r"(?m)^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?", r"\1-\2-\3", cells.text)
     dated = pd.Series(iso.split("\n"), dtype=object).where(cells.where(_YEAR_FIRST.fullmatch))
     times = pd.to_datetime(dated, format="ISO8601", utc=True, errors="coerce")

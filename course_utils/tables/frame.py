@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from course_utils.settings import tr
 from course_utils.tables import dates, labels
@@ -17,6 +16,9 @@ from course_utils.tables.identifiers import is_identifier
 from course_utils.tables.layout import Expected
 from course_utils.tables.opening import Unsuited, asked_for, opened, without
 from course_utils.tables.wording import some
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Kind = Literal["number", "date", "text"]
 
@@ -47,7 +49,7 @@ class Frame:
     For a file without labels, `header` and `cells` have its rows, with all their columns.
     """
 
-    X: pd.DataFrame
+    X: "pd.DataFrame"
     labels: np.ndarray | None
     values: np.ndarray | None
     label_name: str
@@ -124,7 +126,7 @@ def _label(
     cells, name = table.cells[j], table.names[j]
     classes, spellings = labels.spelled(cells, like.spellings)
     values = _numbers(table, j, like, decimal) if like.kind == "number" else None
-    keep = pd.notna(classes if values is None else values)
+    keep = classes.astype(bool) if values is None else ~np.isnan(values)
     if not keep.any():
         raise ValueError(labels.too_few([], name))
     if lines := table.lines[~keep].tolist():
@@ -139,8 +141,10 @@ def _label(
     return classes[keep], values, like._replace(spellings=spellings, numbers=values)
 
 
-def _data_frame(names: Sequence[str], columns: Sequence[np.ndarray]) -> pd.DataFrame:
+def _data_frame(names: Sequence[str], columns: Sequence[np.ndarray]) -> "pd.DataFrame":
     """A second column named x is x (2)."""
+    import pandas as pd
+
     series: dict[str, pd.Series] = {}
     for name, column in zip(names, columns, strict=True):
         unique, n = name, 1

@@ -4,8 +4,8 @@ import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import numbers
+from course_utils.tables.batches import clean
 from course_utils.tables.cells import Cells
-from course_utils.tables.rows import clean
 from course_utils.tables.wording import some
 
 

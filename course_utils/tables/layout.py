@@ -8,8 +8,8 @@ from math import isnan
 from typing import NamedTuple
 
 from course_utils.settings import tr
+from course_utils.tables.batches import Row
 from course_utils.tables.numbers import alone, is_gap, is_number, is_numeric, is_word
-from course_utils.tables.rows import Row
 from course_utils.tables.wording import some
 
 TOP = 200  # rows

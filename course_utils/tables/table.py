@@ -73,17 +73,19 @@ def _positive(classes: list[str], name: str, positive: object) -> str:
 def _features(table: Columns, label: int) -> tuple[list[int], list[str]]:
     """The columns to use, and the names of the text columns that `load_frame` would use too."""
     others = [j for j in range(len(table.names)) if j != label]
-    why, text = {}, []
+    why = {}
     for j in others:
         cells = table.cells[j]
         if cells.gaps.mean() > 0.5:
             why[j] = tr("mostly gaps", "大多缺失")
-        elif len(others) > 1 and is_identifier(table, j):
-            why[j] = tr("a row index", "行号")
         elif not cells.is_numeric:
             why[j] = tr("text", "文本")
-            text.append(table.names[j])
-    return without(table, others, why), text
+        elif len(others) > 1 and is_identifier(table, j):
+            why[j] = tr("a row index", "行号")
+    text = [j for j in why if table.cells[j].words.any() and not table.cells[j].is_numeric]
+    return without(table, others, why), [
+        table.names[j] for j in text if not is_identifier(table, j)
+    ]
 
 
 def _classes(table: Columns, j: int, train: Table | None) -> np.ndarray:
