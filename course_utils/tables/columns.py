@@ -200,6 +200,8 @@ def of(source: Source, expected: Expected = layout.NOTHING) -> Columns:
         )
     used = [j for j in range(found.width) if names[j] or not empty[j].all()]
     span = range(used[0], used[-1] + 1)
+    if not found.header and found.width <= expected.width:  # an empty column is gaps, not a margin
+        span = range(found.width)
     table = Columns(
         [str(names[j]) or f"column {j - span[0]}" for j in span],
         [columns[j] for j in span],

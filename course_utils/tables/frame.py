@@ -270,8 +270,8 @@ def frame_like(
     wanted = [*plan.features, plan.label] if labelled else plan.features
     names = frozenset(c.name.casefold() for c in wanted if plan.named)
     words = frozenset(word for c in [*plan.features, plan.label] for word in c.spellings)
-    expected = Expected(names, words, least_width=1)
-    with opened(path, sheet, decimal, encoding, expected=expected) as table:
+    expected = Expected(names, words, len(plan.header))
+    with opened(path, sheet, decimal, encoding, expected=expected, every_row=not labelled) as table:
         locate = _by_name if plan.named and table.has_header else _by_position
         positions = locate(table, plan, wanted)
         classes, values, cells = None, None, []

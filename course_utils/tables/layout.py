@@ -26,11 +26,11 @@ _UNIT = re.compile(
 
 
 class Expected(NamedTuple):
-    """What a training file says of another: its columns' names and its words, in lower case."""
+    """What a training file says of another: its names and words, in lower case, and its width."""
 
     names: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
-    least_width: int = 2
+    width: int = 0
 
 
 NOTHING = Expected()
@@ -58,6 +58,11 @@ def _n_filled(row: list[str]) -> int:
     return sum(map(bool, row))
 
 
+def _form(cell: str) -> str:
+    """The same for two dates, or for two codes such as A17 and A52."""
+    return re.sub(r"\d+", "1", cell.casefold())
+
+
 def _steps(cells: list[str]) -> list[float]:
     return [round(b - a, 9) for a, b in pairwise(map(alone, cells))]
 
@@ -78,13 +83,13 @@ class _Top:
         self.numeric = [j for j in range(width) if is_numeric(self.columns[j][below_any_title:])]
         self.text = sorted(set(range(width)) - set(self.numeric))
         self.n_used = sum(map(any, self.columns))
-        self._counts = [Counter(map(str.casefold, column)) for column in self.columns]
+        self._counts = [Counter(map(_form, column)) for column in self.columns]
 
     def recurs(self, i: int, j: int) -> bool:
         """Whether the cell is also in another row of its column, other than a repeated header."""
-        cell = self.rows[i][j].casefold()
+        cell = self.rows[i][j]
         copies = self.rows.count(self.rows[i]) if self.numeric else 1
-        return cell in self.expected.words or self._counts[j][cell] > copies
+        return cell.casefold() in self.expected.words or self._counts[j][_form(cell)] > copies
 
     def new_words(self, i: int) -> set[str]:
         row = self.rows[i]
@@ -108,7 +113,7 @@ class _Top:
     def is_data(self, i: int) -> bool:
         row = self.rows[i]
         if not self.numeric:
-            return self.is_wide(i) and (self.is_mostly_data(i) or i == len(self.rows) - 1)
+            return self.is_mostly_data(i) or i == len(self.rows) - 1
         has_words = any(is_word(row[j]) for j in self.numeric)
         return not has_words and bool(self.numerals(i)) and _n_filled(row) >= min(2, self.width)
 
@@ -220,7 +225,7 @@ def find(numbered: list[Row], expected: Expected) -> Layout:
         width = max(_width(rows[at + 1 :] or rows), _used(rows[at]))
     used = min(width, max(map(_used, rows)))
     top = _Top(rows, used, expected)
-    if used < expected.least_width or (len(rows) < 2 and not top.numeric and expected == NOTHING):
+    if not expected.width and (used < 2 or (len(rows) < 2 and not top.numeric)):
         raise ValueError(
             tr(
                 "no table was found: it needs rows with a feature and a label",
@@ -229,6 +234,8 @@ def find(numbered: list[Row], expected: Expected) -> Layout:
         )
     at, first = top.header() if at is None else (at, at + 1)
     header = [] if at is None else rows[at]
+    if at is None and expected.width:  # a new row may be mostly gaps, and is no title for that
+        first = min(first, [len(row) for row in rows].index(width))
 
     notes = []
     if title := lines[: first if at is None else at]:

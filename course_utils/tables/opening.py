@@ -24,6 +24,7 @@ def opened(
     encoding: str | None,
     max_bytes: float = MAX_BYTES,
     expected: layout.Expected = layout.NOTHING,
+    every_row: bool = False,
 ) -> Iterator[Columns]:
     path = Path(path)
     try:
@@ -35,7 +36,8 @@ def opened(
                 )
             )
         table = columns.of(rows.source(path, sheet, max_bytes, encoding, expected.names), expected)
-        summaries.drop(table, decimal)
+        if not every_row:
+            summaries.drop(table, decimal)
         yield table
     except ValueError as error:
         kind = Unsuited if isinstance(error, Unsuited) else ValueError

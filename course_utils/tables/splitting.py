@@ -5,6 +5,7 @@ the table as one column: the separator ends its "lines", and each line break is 
 """
 
 import io
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -24,8 +25,7 @@ _UNUSED = "\x01"
 def _prepared(block: str, separator: str) -> tuple[bytes, bytes]:
     """The block, and a separator of one byte that stands on both sides of each line break."""
     if separator == " ":
-        lines = (line.removeprefix("# ") for line in block.split("\n"))  # NumPy's header
-        block = "\n".join(" ".join(line.split()) for line in lines)
+        block = "\n".join(" ".join(line.split()) for line in block.split("\n"))
     elif separator == "，":  # cleaning makes the two commas alike again
         block, separator = block.translate(str.maketrans("，,", ",，")), ","
     data, byte = block.replace(_UNUSED, " ").encode(), separator.encode()
@@ -106,6 +106,8 @@ def _last_batch(block: str, separator: str, line: int) -> Batch:
 
 def split(text: str, separator: str) -> Iterator[Batch]:
     """`text` ends with a line break."""
+    if separator == " ":
+        text = re.sub(r"\A(\s*)#(?=\s)", r"\1", text)  # NumPy's way to write a header
     start, size, line = 0, _BLOCK, 1
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)

@@ -77,8 +77,11 @@ class _Numbers:
         telling = len(shown) == len(pairs) > 1 or any(x not in xs for _, x, xs in shown)
         return telling and len(shown) >= len(pairs) / 2
 
-    def is_bare_sum(self, i: int, rows: np.ndarray, n_gaps: int) -> bool:
-        """With no name to go by, all its numbers but one must be sums, beyond any other row's."""
+    def is_bare_sum(self, i: int, rows: np.ndarray, unnamed: bool) -> bool:
+        """With no name to go by, all its numbers but one must be sums, beyond any other row's.
+
+        A single sum is enough if the row is `unnamed`: it has a gap where no other row has.
+        """
         n_sums, n_others = 0, 0
         for cells, x, xs in self._pairs(i, rows):
             is_sum = abs(x - xs.sum()) <= 1e-3 * abs(x) and _shows(cells[i], x, xs.sum())
@@ -90,7 +93,7 @@ class _Numbers:
                 return False
         if n_others:  # the label, perhaps
             return n_others == 1 and n_sums >= 3
-        return n_sums >= 2 or (n_sums == 1 and n_gaps > 0)
+        return n_sums >= 2 or (n_sums == 1 and unnamed)
 
 
 def _meant(table: Columns, i: int) -> list[Statistic]:
@@ -148,9 +151,9 @@ def _without_a_name(table: Columns, numbers: _Numbers, plain: np.ndarray) -> lis
         (rows[-2:], rows[:-2]),
         (rows[:1], rows[1:]),
     ]:
-        n_gaps = sum(cells.gaps[i] for cells in table.cells)
+        unnamed = any(cells.gaps[i] and not cells.gaps[others].any() for cells in table.cells)
         means = (numbers.sums_up(k, others, [np.mean]) for k in after)
-        if numbers.is_bare_sum(i, others, n_gaps) and all(means):
+        if numbers.is_bare_sum(i, others, unnamed) and all(means):
             return [i, *after]
     return []
 

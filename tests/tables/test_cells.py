@@ -43,13 +43,26 @@ def test_bytes_that_are_no_text_are_refused(data):
         ("1 200", ",", 1200),
         ("12,5%", ",", 0.125),
         ("-.5e-2", ".", -0.005),
+        ("($1,350.25)", ".", -1350.25),
+        ("$ (7)", ".", -7),
+        ("1.350,25-", ",", -1350.25),
+        ("12,- €", ",", 12),
+        ("–4", ".", -4),
+        ("￥1,200", ".", 1200),
+        ("35.5元", ".", 35.5),
+        ("1.13万元", ".", 11300),
+        ("NT$90", ".", 90),
+        ("8,5 EUR", ",", 8.5),
+        ("₹12,34,567", ".", 1234567),
     ],
 )
 def test_numbers_as_people_type_them(cell, mark, value):
     assert numbers.value(cell, mark) == value
 
 
-@pytest.mark.parametrize("cell", ["1e999", "inf", "1_000", "12,34", "1.2.3", "5 kg", ""])
+@pytest.mark.parametrize(
+    "cell", ["1e999", "inf", "1_000", "12,34", "1.2.3", "5 kg", "", "(-3)", "3-5"]
+)
 def test_what_is_no_finite_number_is_a_gap(cell):
     assert isnan(numbers.value(cell, "."))
 
