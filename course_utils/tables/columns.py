@@ -140,7 +140,7 @@ def _body(batch: Batch, start: int, width: int, overlong: list[int]) -> Batch:
     """The rows from line `start`, less empty lines. Those too long go to `overlong`."""
     empty = (batch.lengths == 1) & (batch.cells[batch.starts] == b"")
     keep = (batch.lines >= start) & ~empty
-    for i in np.flatnonzero(keep & (batch.lengths > width)):
+    for i in np.flatnonzero(keep & (batch.lengths > width)).tolist():
         if any(map(clean, batch.row(i)[width:])):
             overlong.append(int(batch.lines[i]))
             keep[i] = False

@@ -31,6 +31,7 @@ class _Column(NamedTuple):
     kind: Kind
     spellings: dict[str, str]
     marks: set[str]
+    day_first: bool | None
     numbers: np.ndarray | None = None
 
 
@@ -93,7 +94,8 @@ def _label_kind(cells: Cells) -> Kind:
 
 def _numbers(table: Columns, j: int, like: _Column, decimal: str | None) -> np.ndarray:
     if like.kind == "date":
-        return dates.days(table.cells[j])
+        shown = dates.day_comes_first(table.cells[j])
+        return dates.days(table.cells[j], like.day_first if shown is None else shown)
     if not decimal and not table.proved(j) and len(like.marks) == 1:
         [decimal] = like.marks
     return measured(table, j, decimal, like.numbers)
@@ -178,7 +180,7 @@ def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
             )
         )
     text = [c for c in features if c.kind == "text"]
-    if unread := [c.name for c in text if dates.end_in_the_year(table.cells[c.position])]:
+    if unread := [c.name for c in text if dates.look_like_dates(table.cells[c.position])]:
         table.notes.append(
             tr(
                 f"Dates stayed text in {some(unread)}; write 2024-01-31 to use their order.",
@@ -190,7 +192,8 @@ def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
 def frame_of(table: Columns, at: int, chosen: list[int] | None, decimal: str | None) -> Frame:
     def column(j: int, kind: Kind) -> _Column:
         marks = set(decimal or table.proved(j)) if kind == "number" else set()
-        return _Column(table.names[j], j, kind, {}, marks)
+        day_first = dates.day_comes_first(table.cells[j]) if kind == "date" else None
+        return _Column(table.names[j], j, kind, {}, marks, day_first)
 
     chosen = chosen or _features(table, at)
     classes, values, label = _label(table, at, column(at, _label_kind(table.cells[at])), decimal)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from math import isnan
+from statistics import mode
 from typing import NamedTuple
 
 from course_utils.settings import tr
@@ -133,6 +134,8 @@ class _Top:
             return self.columns[-1].count(row[-1]) == 1
         if len(self.rows) - i < 4 or not numerals or not _in_order(numerals):
             return False
+        if len(filled) < self.n_used - (not row[0]):  # only the row names may lack a heading
+            return False
         if any(row[j] and self.recurs(i, j) for j in self.text):
             return False
         apart = [self._stands_apart(i, j) for j in self.numeric if row[j]]
@@ -198,7 +201,7 @@ def _width(rows: list[list[str]]) -> int:
     several = [row for row in rows if len(row) > 1]
     if 4 * len(with_numbers) < len(several):
         with_numbers = several
-    return Counter(map(len, with_numbers or rows)).most_common(1)[0][0]
+    return mode(map(len, with_numbers or rows))
 
 
 def _expected_header(rows: list[list[str]], names: frozenset[str]) -> int | None:
@@ -222,7 +225,7 @@ def find(numbered: list[Row], expected: Expected) -> Layout:
     at = _expected_header(rows, expected.names)
     width = _width(rows)
     if at is not None:
-        width = max(_width(rows[at + 1 :] or rows), _used(rows[at]))
+        width = max(mode(map(len, rows[at + 1 :] or rows)), _used(rows[at]))
     used = min(width, max(map(_used, rows)))
     top = _Top(rows, used, expected)
     if not expected.width and (used < 2 or (len(rows) < 2 and not top.numeric)):

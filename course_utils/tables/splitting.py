@@ -91,7 +91,7 @@ def _never_closed(line: int) -> ValueError:
 
 def _refuse_swallowed_rows(batch: Batch, separator: str, next_line: int) -> None:
     """A quoted cell of many lines and separators is rather the rows that follow a stray mark."""
-    for i in np.flatnonzero(np.diff(batch.lines, append=next_line) > 6):
+    for i in np.flatnonzero(np.diff(batch.lines, append=next_line) > 6).tolist():
         if any(cell.count("\n") > 5 and cell.count(separator) > 5 for cell in batch.row(i)):
             raise _never_closed(batch.lines[i])
 

@@ -70,11 +70,12 @@ class _Numbers:
     def sums_up(self, i: int, rows: np.ndarray, statistics: list[Statistic]) -> bool:
         """Whether half of row i is such statistics of `rows`. A rate, say, may be neither.
 
-        A number that some row holds too, as 1 among 0s and 1s, is too likely to match by chance.
+        A number that other rows hold too, as 1 among 0s and 1s, may match by chance.
         """
         pairs = list(self._pairs(i, rows))
         shown = [p for p in pairs if any(_shows(p[0][i], p[1], f(p[2])) for f in statistics)]
-        telling = len(shown) == len(pairs) > 1 or any(x not in xs for _, x, xs in shown)
+        times_held = [np.count_nonzero(xs == x) for _, x, xs in shown]
+        telling = 0 in times_held or (len(shown) == len(pairs) and times_held.count(1) > 1)
         return telling and len(shown) >= len(pairs) / 2
 
     def is_bare_sum(self, i: int, rows: np.ndarray, unnamed: bool) -> bool:
@@ -129,7 +130,7 @@ def _with_a_name(table: Columns, numbers: _Numbers, named: np.ndarray) -> np.nda
     found, plain = np.zeros_like(named), np.flatnonzero(~named)
     at = np.flatnonzero(named)
     runs = np.split(plain, np.searchsorted(plain, at))
-    for k, i in enumerate(at):
+    for k, i in enumerate(at.tolist()):
         above = next((run for run in runs[k::-1] if len(run)), plain)
         groups = [above, runs[k + 1]]
         if k == 0 or i > plain.max(initial=0):

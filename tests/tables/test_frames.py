@@ -80,7 +80,16 @@ def test_names_stay_but_ids_go_and_no_two_columns_share_a_name(save):
 
 
 @pytest.mark.parametrize(
-    "day", ["2024-03-05", "2024/3/5", "2024年3月5日", "2024-03-05T01:00+01:00"]
+    "day",
+    [
+        "2024-03-05",
+        "2024/3/5",
+        "2024年3月5日",
+        "05.03.2024",
+        "5 Mar 2024",
+        '"March 5, 2024"',
+        "2024-03-05T01:00+01:00",
+    ],
 )
 def test_dates_become_days(save, day):
     frame = load_frame(save(f"day,y\n{day},a\n1969-12-31 12:00:00,b\n,b\n"))
@@ -91,6 +100,13 @@ def test_dates_become_days(save, day):
 @pytest.mark.parametrize("days", [("01/02/2024", "03/02/2024"), ("2011-12", "2012-13")])
 def test_what_may_not_be_such_a_date_stays_text(save, days):
     assert load_frame(save("day,y\n{},a\n{},b\n".format(*days))).X.day.tolist() == list(days)
+
+
+@pytest.mark.parametrize(("shown", "day"), [("31/01/1970", 31), ("1/31/1970", 1)])
+def test_one_date_shows_the_order_for_its_column_and_for_new_rows(save, shown, day):
+    train = load_frame(save(f"day,y\n{shown},a\n01/02/1970,b\n"))
+    assert rows(train) == [[30], [day]]
+    assert rows(frame_like(train, save("day\n01/02/1970\n"), labelled=False)) == [[day]]
 
 
 def test_a_workbook_of_dates_and_words(tmp_path):

@@ -51,6 +51,12 @@ def test_a_row_that_only_resembles_a_total_is_an_example(save, row):
     assert len(table.X) == 5 and ("Kept line 6" in table.notes[0]) == (row[:2] != "Ed")
 
 
+def test_zeros_and_ones_match_a_mean_too_easily(save):
+    assert (
+        len(load_table(save("firm,a,b,y\nBP,0,1,u\nEni,0,1,v\nAgip,1,0,u\nTotal,0,1,v\n")).X) == 4
+    )
+
+
 def test_average_may_be_a_grade(save):
     grades = ["Good,1,0", "Poor,3,1", "Average,2,1", "Good,5,1", "Average,7,0", "Poor,4,0"]
     assert len(load_table(save("grade,a,y\n" + "\n".join(grades))).X) == 6
@@ -144,6 +150,11 @@ def test_a_header_of_numbers(save, header):
 def test_a_rare_class_in_the_first_row_is_no_header(save):
     content = "1.5,2.5,c\n1.25,2,a\n2,3.5,b\n1,3,a\n2.5,1,b\n"
     assert len(load_table(save(content), positive="a").X) == 5
+
+
+def test_a_title_with_a_year_is_no_header_of_numbers(save):
+    content = "Survey,2024\nred,1.5,0\nblue,2.5,1\nred,3.5,1\nblue,0.5,0\n"
+    assert load_table(save(content)).feature_names == ["column 1"]
 
 
 def test_a_header_that_is_one_name_short_is_noted(save):
