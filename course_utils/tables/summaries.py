@@ -74,7 +74,7 @@ class _Numbers:
         """
         pairs = list(self._pairs(i, rows))
         shown = [p for p in pairs if any(_shows(p[0][i], p[1], f(p[2])) for f in statistics)]
-        times_held = [np.count_nonzero(xs == x) for _, x, xs in shown]
+        times_held = [int(np.sum(xs == x)) for _, x, xs in shown]
         telling = 0 in times_held or (len(shown) == len(pairs) and times_held.count(1) > 1)
         return telling and len(shown) >= len(pairs) / 2
 
