@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from course_utils.settings import tr
 from course_utils.tables import dates, labels
@@ -17,6 +16,9 @@ from course_utils.tables.identifiers import is_identifier
 from course_utils.tables.layout import Expected
 from course_utils.tables.opening import Unsuited, asked_for, opened, without
 from course_utils.tables.wording import some
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Kind = Literal["number", "date", "text"]
 
@@ -29,6 +31,7 @@ class _Column(NamedTuple):
     kind: Kind
     spellings: dict[str, str]
     marks: set[str]
+    day_first: bool | None
     numbers: np.ndarray | None = None
 
 
@@ -47,7 +50,7 @@ class Frame:
     For a file without labels, `header` and `cells` have its rows, with all their columns.
     """
 
-    X: pd.DataFrame
+    X: "pd.DataFrame"
     labels: np.ndarray | None
     values: np.ndarray | None
     label_name: str
@@ -91,7 +94,8 @@ def _label_kind(cells: Cells) -> Kind:
 
 def _numbers(table: Columns, j: int, like: _Column, decimal: str | None) -> np.ndarray:
     if like.kind == "date":
-        return dates.days(table.cells[j])
+        shown = dates.day_comes_first(table.cells[j])
+        return dates.days(table.cells[j], like.day_first if shown is None else shown)
     if not decimal and not table.proved(j) and len(like.marks) == 1:
         [decimal] = like.marks
     return measured(table, j, decimal, like.numbers)
@@ -124,7 +128,7 @@ def _label(
     cells, name = table.cells[j], table.names[j]
     classes, spellings = labels.spelled(cells, like.spellings)
     values = _numbers(table, j, like, decimal) if like.kind == "number" else None
-    keep = pd.notna(classes if values is None else values)
+    keep = classes.astype(bool) if values is None else ~np.isnan(values)
     if not keep.any():
         raise ValueError(labels.too_few([], name))
     if lines := table.lines[~keep].tolist():
@@ -139,8 +143,10 @@ def _label(
     return classes[keep], values, like._replace(spellings=spellings, numbers=values)
 
 
-def _data_frame(names: Sequence[str], columns: Sequence[np.ndarray]) -> pd.DataFrame:
+def _data_frame(names: Sequence[str], columns: Sequence[np.ndarray]) -> "pd.DataFrame":
     """A second column named x is x (2)."""
+    import pandas as pd
+
     series: dict[str, pd.Series] = {}
     for name, column in zip(names, columns, strict=True):
         unique, n = name, 1
@@ -174,7 +180,7 @@ def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
             )
         )
     text = [c for c in features if c.kind == "text"]
-    if unread := [c.name for c in text if dates.end_in_the_year(table.cells[c.position])]:
+    if unread := [c.name for c in text if dates.look_like_dates(table.cells[c.position])]:
         table.notes.append(
             tr(
                 f"Dates stayed text in {some(unread)}; write 2024-01-31 to use their order.",
@@ -186,7 +192,8 @@ def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
 def frame_of(table: Columns, at: int, chosen: list[int] | None, decimal: str | None) -> Frame:
     def column(j: int, kind: Kind) -> _Column:
         marks = set(decimal or table.proved(j)) if kind == "number" else set()
-        return _Column(table.names[j], j, kind, {}, marks)
+        day_first = dates.day_comes_first(table.cells[j]) if kind == "date" else None
+        return _Column(table.names[j], j, kind, {}, marks, day_first)
 
     chosen = chosen or _features(table, at)
     classes, values, label = _label(table, at, column(at, _label_kind(table.cells[at])), decimal)
@@ -266,8 +273,8 @@ def frame_like(
     wanted = [*plan.features, plan.label] if labelled else plan.features
     names = frozenset(c.name.casefold() for c in wanted if plan.named)
     words = frozenset(word for c in [*plan.features, plan.label] for word in c.spellings)
-    expected = Expected(names, words, least_width=1)
-    with opened(path, sheet, decimal, encoding, expected=expected) as table:
+    expected = Expected(names, words, len(plan.header))
+    with opened(path, sheet, decimal, encoding, expected=expected, every_row=not labelled) as table:
         locate = _by_name if plan.named and table.has_header else _by_position
         positions = locate(table, plan, wanted)
         classes, values, cells = None, None, []

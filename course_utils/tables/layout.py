@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from math import isnan
+from statistics import mode
 from typing import NamedTuple
 
 from course_utils.settings import tr
+from course_utils.tables.batches import Row
 from course_utils.tables.numbers import alone, is_gap, is_number, is_numeric, is_word
-from course_utils.tables.rows import Row
 from course_utils.tables.wording import some
 
 TOP = 200  # rows
@@ -25,11 +27,11 @@ _UNIT = re.compile(
 
 
 class Expected(NamedTuple):
-    """What a training file says of another: its columns' names and its words, in lower case."""
+    """What a training file says of another: its names and words, in lower case, and its width."""
 
     names: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
-    least_width: int = 2
+    width: int = 0
 
 
 NOTHING = Expected()
@@ -57,6 +59,11 @@ def _n_filled(row: list[str]) -> int:
     return sum(map(bool, row))
 
 
+def _form(cell: str) -> str:
+    """The same for two dates, or for two codes such as A17 and A52."""
+    return re.sub(r"\d+", "1", cell.casefold())
+
+
 def _steps(cells: list[str]) -> list[float]:
     return [round(b - a, 9) for a, b in pairwise(map(alone, cells))]
 
@@ -77,13 +84,13 @@ class _Top:
         self.numeric = [j for j in range(width) if is_numeric(self.columns[j][below_any_title:])]
         self.text = sorted(set(range(width)) - set(self.numeric))
         self.n_used = sum(map(any, self.columns))
-        self._counts = [Counter(map(str.casefold, column)) for column in self.columns]
+        self._counts = [Counter(map(_form, column)) for column in self.columns]
 
     def recurs(self, i: int, j: int) -> bool:
         """Whether the cell is also in another row of its column, other than a repeated header."""
-        cell = self.rows[i][j].casefold()
+        cell = self.rows[i][j]
         copies = self.rows.count(self.rows[i]) if self.numeric else 1
-        return cell in self.expected.words or self._counts[j][cell] > copies
+        return cell.casefold() in self.expected.words or self._counts[j][_form(cell)] > copies
 
     def new_words(self, i: int) -> set[str]:
         row = self.rows[i]
@@ -107,7 +114,7 @@ class _Top:
     def is_data(self, i: int) -> bool:
         row = self.rows[i]
         if not self.numeric:
-            return self.is_wide(i) and (self.is_mostly_data(i) or i == len(self.rows) - 1)
+            return self.is_mostly_data(i) or i == len(self.rows) - 1
         has_words = any(is_word(row[j]) for j in self.numeric)
         return not has_words and bool(self.numerals(i)) and _n_filled(row) >= min(2, self.width)
 
@@ -127,16 +134,23 @@ class _Top:
             return self.columns[-1].count(row[-1]) == 1
         if len(self.rows) - i < 4 or not numerals or not _in_order(numerals):
             return False
+        if len(filled) < self.n_used - (not row[0]):  # only the row names may lack a heading
+            return False
         if any(row[j] and self.recurs(i, j) for j in self.text):
             return False
         apart = [self._stands_apart(i, j) for j in self.numeric if row[j]]
-        if any(self._heads_classes(i, j) for j in self.text):
-            return all(apart) or (len(numerals) > 1 and all(map(str.isdecimal, numerals)))
+        whole = len(numerals) > 1 and all(map(str.isdecimal, numerals))
+        for sizes in self._class_sizes(i):
+            if (all(apart) and 2 * len(sizes) <= sum(sizes) + 1) or (whole and min(sizes) > 1):
+                return True
         return len(numerals) > 2 and len(set(_steps(numerals))) == 1 and all(apart)
 
-    def _heads_classes(self, i: int, j: int) -> bool:
-        below = Counter(cell.casefold() for cell in self.columns[j][i + 1 :] if cell)
-        return is_word(self.rows[i][j]) and len(below) > 1 and min(below.values()) > 1
+    def _class_sizes(self, i: int) -> Iterator[list[int]]:
+        """For each word of row i, how often each of the several words below it occurs."""
+        for j in self.text:
+            below = Counter(cell.casefold() for cell in self.columns[j][i + 1 :] if cell)
+            if is_word(self.rows[i][j]) and len(below) > 1:
+                yield list(below.values())
 
     def _stands_apart(self, i: int, j: int) -> bool:
         """Far from the numbers below, or the only whole one."""
@@ -187,7 +201,7 @@ def _width(rows: list[list[str]]) -> int:
     several = [row for row in rows if len(row) > 1]
     if 4 * len(with_numbers) < len(several):
         with_numbers = several
-    return Counter(map(len, with_numbers or rows)).most_common(1)[0][0]
+    return mode(map(len, with_numbers or rows))
 
 
 def _expected_header(rows: list[list[str]], names: frozenset[str]) -> int | None:
@@ -211,10 +225,10 @@ def find(numbered: list[Row], expected: Expected) -> Layout:
     at = _expected_header(rows, expected.names)
     width = _width(rows)
     if at is not None:
-        width = max(_width(rows[at + 1 :] or rows), _used(rows[at]))
+        width = max(mode(map(len, rows[at + 1 :] or rows)), _used(rows[at]))
     used = min(width, max(map(_used, rows)))
     top = _Top(rows, used, expected)
-    if used < expected.least_width or (len(rows) < 2 and not top.numeric and expected == NOTHING):
+    if not expected.width and (used < 2 or (len(rows) < 2 and not top.numeric)):
         raise ValueError(
             tr(
                 "no table was found: it needs rows with a feature and a label",
@@ -223,6 +237,8 @@ def find(numbered: list[Row], expected: Expected) -> Layout:
         )
     at, first = top.header() if at is None else (at, at + 1)
     header = [] if at is None else rows[at]
+    if at is None and expected.width:  # a new row may be mostly gaps, and is no title for that
+        first = min(first, [len(row) for row in rows].index(width))
 
     notes = []
     if title := lines[: first if at is None else at]:

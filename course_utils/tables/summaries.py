@@ -4,7 +4,7 @@ A name is not enough, since Total is a company and Average a grade: the numbers 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -61,23 +61,28 @@ class _Numbers:
         for cells, _ in self.columns:
             self.in_row |= cells.numerals
 
-    def _pairs(self, i: int, rows: np.ndarray) -> list[tuple[Cells, float, np.ndarray]]:
+    def _pairs(self, i: int, rows: np.ndarray) -> Iterator[tuple[Cells, float, np.ndarray]]:
         """For each number in row i: its column, its value, and the values in `rows`."""
-        pairs = [(c, v[i], _present(v[rows])) for c, v in self.columns if not np.isnan(v[i])]
-        return [pair for pair in pairs if len(pair[2]) > 1]
+        for cells, values in self.columns:
+            if not np.isnan(values[i]) and len(others := _present(values[rows])) > 1:
+                yield cells, values[i], others
 
     def sums_up(self, i: int, rows: np.ndarray, statistics: list[Statistic]) -> bool:
         """Whether half of row i is such statistics of `rows`. A rate, say, may be neither.
 
-        A number that some row holds too, as 1 among 0s and 1s, is too likely to match by chance.
+        A number that other rows hold too, as 1 among 0s and 1s, may match by chance.
         """
-        pairs = self._pairs(i, rows)
+        pairs = list(self._pairs(i, rows))
         shown = [p for p in pairs if any(_shows(p[0][i], p[1], f(p[2])) for f in statistics)]
-        telling = len(shown) == len(pairs) > 1 or any(x not in xs for _, x, xs in shown)
+        times_held = [int(np.sum(xs == x)) for _, x, xs in shown]
+        telling = 0 in times_held or (len(shown) == len(pairs) and times_held.count(1) > 1)
         return telling and len(shown) >= len(pairs) / 2
 
-    def is_bare_sum(self, i: int, rows: np.ndarray, n_gaps: int) -> bool:
-        """With no name to go by, all its numbers but one must be sums, beyond any other row's."""
+    def is_bare_sum(self, i: int, rows: np.ndarray, unnamed: bool) -> bool:
+        """With no name to go by, all its numbers but one must be sums, beyond any other row's.
+
+        A single sum is enough if the row is `unnamed`: it has a gap where no other row has.
+        """
         n_sums, n_others = 0, 0
         for cells, x, xs in self._pairs(i, rows):
             is_sum = abs(x - xs.sum()) <= 1e-3 * abs(x) and _shows(cells[i], x, xs.sum())
@@ -85,9 +90,11 @@ class _Numbers:
                 n_others += 1
             elif len(xs) > 2 and abs(x) > np.abs(xs).max():
                 n_sums += 1
+            if n_others > 1:
+                return False
         if n_others:  # the label, perhaps
             return n_others == 1 and n_sums >= 3
-        return n_sums >= 2 or (n_sums == 1 and n_gaps > 0)
+        return n_sums >= 2 or (n_sums == 1 and unnamed)
 
 
 def _meant(table: Columns, i: int) -> list[Statistic]:
@@ -123,7 +130,7 @@ def _with_a_name(table: Columns, numbers: _Numbers, named: np.ndarray) -> np.nda
     found, plain = np.zeros_like(named), np.flatnonzero(~named)
     at = np.flatnonzero(named)
     runs = np.split(plain, np.searchsorted(plain, at))
-    for k, i in enumerate(at):
+    for k, i in enumerate(at.tolist()):
         above = next((run for run in runs[k::-1] if len(run)), plain)
         groups = [above, runs[k + 1]]
         if k == 0 or i > plain.max(initial=0):
@@ -145,9 +152,9 @@ def _without_a_name(table: Columns, numbers: _Numbers, plain: np.ndarray) -> lis
         (rows[-2:], rows[:-2]),
         (rows[:1], rows[1:]),
     ]:
-        n_gaps = sum(cells.gaps[i] for cells in table.cells)
+        unnamed = any(cells.gaps[i] and not cells.gaps[others].any() for cells in table.cells)
         means = (numbers.sums_up(k, others, [np.mean]) for k in after)
-        if numbers.is_bare_sum(i, others, n_gaps) and all(means):
+        if numbers.is_bare_sum(i, others, unnamed) and all(means):
             return [i, *after]
     return []
 
