@@ -1,11 +1,13 @@
 """Say in words how the columns were coded, and where new rows differ from the training rows."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
 
 from course_utils.maths.coding import FEWEST_ROWS, Coder, Coding, Indicators, Means, Number
 from course_utils.maths.features import Categories, Column, Features
+from course_utils.maths.tasks import FEW_VALUES
 from course_utils.settings import tr
 
 NAMED = 12
@@ -44,11 +46,25 @@ def _lines(names_by_heading: dict[str, list[str]]) -> list[str]:
     return lines
 
 
-def treatments(coding: Coding, names: list[str]) -> list[str]:
+def _is_spoilt(column: Column) -> bool:
+    """One "?" is enough for pandas to read a column of numbers as text."""
+    if not isinstance(column, Categories) or len(column.values) <= FEW_VALUES:
+        return False
+    numbers = sum(bool(re.fullmatch(r"\s*-?[\d.,]+\s*", value)) for value in column.values)
+    return numbers > 0.8 * len(column.values)
+
+
+def treatments(coding: Coding, X: Features) -> list[str]:
+    spoilt = tr(
+        "Text that is mostly numbers, and was taken for categories",
+        "大多是数字，但因为是文本而被当作类别",
+    )
     found = defaultdict(list)
-    for name, coder in zip(names, coding.coders, strict=True):
+    for name, coder, column in zip(X.names, coding.coders, X.columns, strict=True):
         for treatment in _treatments(coder):
             found[treatment].append(name)
+        if _is_spoilt(column):
+            found[spoilt].append(name)
     return _lines(found)
 
 

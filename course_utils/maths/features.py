@@ -55,16 +55,18 @@ def _categories(series: Any) -> Categories:
 def _is_text(series: Any) -> bool:
     if series.dtype.name == "category":
         return True
-    if series.dtype.kind in "biufcM":
+    if series.dtype.kind in "biufcmM":
         return False
     return not all(isinstance(value, Real | np.bool_) for value in series.dropna().unique())
 
 
 def _numbers(name: str, series: Any) -> np.ndarray:
-    if series.dtype.kind == "M":
-        import pandas as pd
+    import pandas as pd
 
-        series = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta("1D")
+    if series.dtype.kind == "M":
+        series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
+    if series.dtype.kind == "m":
+        series = series / pd.Timedelta(days=1)
     known = series.notna().to_numpy()
     x = np.full(len(series), np.nan)
     x[known] = arguments.finite(tr(f"column {name!r}", f"列 {name!r}"), series[known].to_numpy())

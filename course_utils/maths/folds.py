@@ -33,7 +33,7 @@ def splits(X: Any, y: np.ndarray, cv: Any, rng: Seed, stratified: bool = True) -
     """`cv` is a number of folds, or scikit-learn splits."""
     if stratified:
         y = np.unique(y, return_inverse=True)[1]  # scikit-learn takes 0.5 for a quantity
-    if np.isscalar(cv):
+    if cv is None or np.isscalar(cv):
         cv = _shuffled(arguments.whole("cv", cv, 2), y, rng, stratified)
     rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
     with warnings.catch_warnings():

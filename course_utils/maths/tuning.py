@@ -178,5 +178,5 @@ def tune(
     model._fit_features(table, y)
     terms = np.array(whole.coding.sizes(table, top))
     e_val, se = errors.mean(axis=0), folds.standard_error(errors)
-    notes = [*coding_notes.treatments(model._fit.coding, table.names), stopped]
+    notes = [*coding_notes.treatments(model._fit.coding, table), stopped]
     return Tuning(task, terms, grid, e_val, se, Q, penalty, model, "\n".join(notes).strip())

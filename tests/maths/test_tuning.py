@@ -159,6 +159,20 @@ def test_thousands_of_categories_are_used_and_an_identifier_is_not():
     assert useless.predict(table).std() < 0.05
 
 
+def test_numbers_that_pandas_read_as_text_are_pointed_out():
+    table = pd.DataFrame({"a": ["?", *X[1:, 0].astype(str)], "b": np.resize(["1", "2"], 70)})
+    assert "taken for categories: a." in tune(table, y, 1).note
+
+
+def test_dates_and_durations_are_days():
+    days = pd.to_timedelta(np.arange(70), "D")
+    for column in (days, pd.Timestamp("2020") + days):
+        table = pd.DataFrame({"when": column})
+        assert tune(table, np.arange(70), 1).model.predict(table[-1:]) == pytest.approx(
+            69, abs=0.01
+        )
+
+
 def test_a_gap_can_be_the_signal():
     x = X[:, :1].copy()
     x[y > 0] = np.nan
@@ -223,6 +237,7 @@ def test_it_stops_at_the_size_limit():
         ({"X": X + [np.inf, 0]}, "infinity"),
         ({"X": pd.DataFrame({"a": X[:, 0] + np.inf})}, "column 'a'"),
         ({"X": X[:3], "y": [1, -1, 1]}, "5 folds"),
+        ({"cv": None}, "cv must be"),
         ({"penalties": []}, "penalties"),
         ({"penalties": [-1]}, "non-negative"),
         ({"algorithm": "pocket"}, "not pocket"),
