@@ -59,6 +59,16 @@ class Batch(NamedTuple):
         return found
 
 
+def joined(cells: np.ndarray) -> bytes:
+    """With a zero byte between them, which no text holds."""
+    if cells.dtype == object:
+        return b"\0".join(cells.tolist())
+    # Cells of one width are padded with zeros. UTF-8 never uses 255, so it can mark their ends.
+    padded = cells.view(np.uint8).copy()
+    padded[cells.itemsize - 1 : -1 : cells.itemsize] = 255
+    return padded.tobytes().translate(bytes.maketrans(b"\xff", b"\0"), delete=b"\0")
+
+
 class Source(NamedTuple):
     """A workbook has no separator."""
 

@@ -113,7 +113,7 @@ class Cells(Sequence[str]):
 
     @cached_property
     def is_numeric(self) -> bool:
-        return int(np.count_nonzero(self.numerals)) >= max(1, int(np.count_nonzero(self.words)))
+        return bool(self.numerals.any() and self.numerals.sum() >= self.words.sum())
 
     @cached_property
     def typed(self) -> np.ndarray:

@@ -26,8 +26,7 @@ def measured(
     """A column's values, with NaN for codes. `known` has the training file's, which are real."""
     values, name = table.values(j, decimal), table.names[j]
     known = np.empty(0) if known is None else known
-    suspect = np.abs(values) >= 99
-    suspect[suspect] = np.isin(values[suspect], CODES)
+    suspect = np.isin(values, CODES)
     if not suspect.any():
         return values
     rest = np.concatenate([values[~suspect], known])

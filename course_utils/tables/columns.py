@@ -10,7 +10,7 @@ import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import layout, numbers
-from course_utils.tables.batches import Batch, Row, Source, clean, numbered, source_of
+from course_utils.tables.batches import Batch, Row, Source, clean, joined, numbered, source_of
 from course_utils.tables.cells import Cells
 from course_utils.tables.layout import Expected, to_width
 from course_utils.tables.numbers import is_numeric as is_numeric
@@ -129,7 +129,7 @@ def _no_rows() -> ValueError:
 
 
 def _cells(pieces: list[bytes], stored: np.ndarray | None = None) -> Cells:
-    """`pieces` are cells joined by a zero byte, which no text holds. One call cleans them all."""
+    """`pieces` are `joined` cells. One call cleans them all."""
     text = clean(b"\0".join(pieces).decode())
     if " " in text:
         text = text.replace(" \0", "\0").replace("\0 ", "\0")
@@ -154,7 +154,7 @@ def _transposed(batches: Iterable[Batch], width: int) -> tuple[np.ndarray, list[
     for batch in (batch for batch in batches if len(batch.lines)):
         lines.append(batch.lines)
         for j in range(width):
-            pieces[j].append(b"\0".join(batch.column(j, batch.cells, b"").tolist()))
+            pieces[j].append(joined(batch.column(j, batch.cells, b"")))
             if batch.stored is not None:
                 stored[j].append(batch.column(j, batch.stored, np.nan))
     if not lines:

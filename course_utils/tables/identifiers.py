@@ -18,7 +18,7 @@ _SURELY = re.compile(
 _PERHAPS = re.compile(
     r".*(id|n[or]|num|number|nummer|code|key|[号號]|[码碼])|(n[uú]m[eé]ro|c[oó]digo).*|obs|case"
 )
-_COUNT = re.compile(r"1+(\.1)?")
+_COUNT = re.compile(r"1+([.,]1)?|1{1,3}([ ,.']111)+")
 
 
 def _words(name: str) -> str:
@@ -42,7 +42,7 @@ def is_identifier(table: Columns, j: int) -> bool:
     perhaps = table.has_header and _PERHAPS.fullmatch(_words(table.names[j]))
     if not (named or perhaps or j == 0) or any(cells.numerals & ~cells.where(_COUNT.fullmatch)):
         return False
-    counts = cells.values(".")[cells.numerals]
+    counts = table.likely_values(j, None)[cells.numerals]
     if np.any(counts % 1):
         return False
     n_different = cells.n_distinct(cells.numerals)

@@ -18,7 +18,7 @@ from course_utils.tables.numbers import is_number
 
 SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
 _BLOCK = 500_000  # characters split at a time
-_WIDTHS = [16, 32, 128]  # bytes for each cell; only longer cells need a Python object each
+_WIDTHS = [8, 16, 32, 128]  # bytes for each cell; only longer cells need a Python object each
 _UNUSED = "\x01"
 
 
@@ -51,7 +51,7 @@ def _parsed(data: bytes, separator: bytes, dtype: str) -> np.ndarray:
 def _cells(data: bytes, separator: bytes) -> np.ndarray:
     """Raises ValueError if the data end within quotation marks."""
     longest = max(map(len, data[:2000].split(separator)))
-    for width in (width for width in _WIDTHS if width > longest):
+    for width in (width for width in _WIDTHS if width > longest + 2):  # room for later ones
         cells = np.array(_parsed(data, separator, f"S{width}"), f"S{width}")
         if not cells.view(np.uint8)[width - 1 :: width].any():  # none was cut short
             return cells

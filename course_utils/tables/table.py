@@ -110,13 +110,13 @@ def _complete(
             )
         )
     known = [None] * len(features) if train is None else list(train.X.T)
-    X = np.column_stack(
+    by_column = np.array(
         [measured(table, j, decimal, k) for j, k in zip(features, known, strict=True)]
     )
     classes = _classes(table, label, train)
-    bad = np.column_stack([np.isnan(X), classes == ""])
-    keep = ~bad.any(axis=1)
-    with_gaps = np.compress(bad.any(axis=0), [*features, label])
+    bad = np.vstack([np.isnan(by_column), classes == ""])
+    keep = ~bad.any(axis=0)
+    with_gaps = np.compress(bad.any(axis=1), [*features, label])
     where = some([table.names[j] for j in with_gaps])
     if not keep.any():
         raise Unsuited(
@@ -132,7 +132,7 @@ def _complete(
                 f"已丢弃 {len(lines)} 行（{where} 缺失或不是数字）：第 {some(lines)} 行。",
             )
         )
-    return X[keep], classes[keep]
+    return np.ascontiguousarray(by_column.T[keep]), classes[keep]
 
 
 @contextmanager

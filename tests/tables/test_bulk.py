@@ -15,7 +15,9 @@ from course_utils.tables.batches import filled, numbered
 from course_utils.tables.cells import Cells
 
 quickly = settings(max_examples=60, deadline=None, derandomize=True)
-CELL = st.text('a1 ,;"\n，中\t', max_size=4) | st.sampled_from(["x" * n for n in (15, 16, 32, 200)])
+CELL = st.text('a1 ,;"\n，中\t', max_size=4) | st.sampled_from(
+    ["x" * n for n in (7, 8, 16, 32, 200)]
+)
 PIECES = ["0", "1", "25", "007", "350", ".", ",", "-", "+", "e", "%", "$", "(", ")", " ", "NA", '"']
 NUMBER = st.lists(st.sampled_from(PIECES), max_size=5).map("".join).map(str.strip)
 

@@ -70,6 +70,7 @@ def test_average_may_be_a_grade(save):
             for name in ("PassengerId", "ID_client", "學號", "Lfd. Nr.")
         ),
         *((name, [12, 11, 13, 15, 14]) for name in ("userid", "NO", "Número", "Case number")),
+        ("学号", ['"20,240,017"', '"20,240,003"', '"20,240,021"']),
     ],
 )
 def test_an_id_is_no_feature(save, name, cells):
