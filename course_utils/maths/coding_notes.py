@@ -47,10 +47,10 @@ def _lines(names_by_heading: dict[str, list[str]]) -> list[str]:
 
 
 def _is_spoilt(column: Column) -> bool:
-    """One "?" is enough for pandas to read a column of numbers as text."""
+    """One "?", or a unit, is enough for pandas to read a column of numbers as text."""
     if not isinstance(column, Categories) or len(column.values) <= FEW_VALUES:
         return False
-    numbers = sum(bool(re.fullmatch(r"\s*-?[\d.,]+\s*", value)) for value in column.values)
+    numbers = sum(bool(re.fullmatch(r"\s*-?[\d.,]+\D{0,8}", value)) for value in column.values)
     return numbers > 0.8 * len(column.values)
 
 
@@ -71,7 +71,7 @@ def treatments(coding: Coding, X: Features) -> list[str]:
 def _strangers(coder: Coder, column: Column) -> tuple[str, int]:
     if isinstance(coder, Number):
         assert not isinstance(column, Categories)
-        slack = (coder.high - coder.low) / 4
+        slack = (coder.high - coder.low) / 10
         outside = (column < coder.low - slack) | (column > coder.high + slack)
         heading = tr(
             "Values far outside the training range, where a polynomial is not to be trusted",

@@ -23,7 +23,7 @@ def algorithm_for(task: str, algorithm: str | None) -> str:
         raise ValueError(
             tr(
                 f"a quantity is fitted by least_squares, not by {algorithm}",
-                f"数值型标签要用 least_squares 拟合，不能用 {algorithm}",
+                f"连续值标签要用 least_squares 拟合，不能用 {algorithm}",
             )
         )
     if algorithm not in ("least_squares", "logistic"):

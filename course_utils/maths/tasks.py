@@ -76,7 +76,7 @@ def check(y: np.ndarray, task: str) -> None:
             tr(
                 f"the label has {count:,} classes, over the limit of {MOST_CLASSES}; "
                 "is it a name or a quantity?",
-                f"标签有 {count:,} 个类别，超过了上限 {MOST_CLASSES}；它是不是名称或数值？",
+                f"标签有 {count:,} 个类别，超过了上限 {MOST_CLASSES}；它是不是名称或连续值？",
             )
         )
 

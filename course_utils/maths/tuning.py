@@ -41,13 +41,18 @@ class Tuning:
         ]
         for Q, n in enumerate(self.terms):
             i = lowest(self.e_val[Q], self.penalties)
-            penalty = f"{self.penalties[i]:.2g}" if Q else "-"
+            penalty = short(self.penalties[i]) if Q else "-"
             validated = f"{self.figure(self.e_val[Q, i]):>9} ± {self.figure(self.se[Q, i])}"
             line = f"{Q:3} {n:8,} {penalty:>8} {validated}"
             if self.degree == Q:
                 line += tr("  <- chosen", "  <- 选中")
             lines.append(line)
         return "\n".join([*lines, self.note]).rstrip()
+
+    @property
+    def choice(self) -> str:
+        """The chosen pair as text. A constant has nothing to penalise."""
+        return f"Q = {self.degree}, λ = {short(self.penalty)}" if self.degree else "Q = 0"
 
     def figure(self, error: float) -> str:
         """An error as text, with the decimals that suit this table's."""
@@ -56,6 +61,11 @@ class Tuning:
             return f"{error:.3f}"
         decimals = 3 - int(np.floor(np.log10(least)))
         return f"{error:,.{max(decimals, 0)}f}" if decimals < 8 else f"{error:.3g}"
+
+
+def short(number: float, digits: int = 2) -> str:
+    """316.2 is 320, and not 3.2e+02."""
+    return f"{float(f'{number:.{digits}g}'):.12g}"
 
 
 def lowest(e_val: np.ndarray, penalties: np.ndarray) -> int:

@@ -28,9 +28,8 @@ def tuning_map(ax: Axes, tuning: Any) -> AxesImage:
     shown = range(0, len(penalties), 1 + len(penalties) // 9)
     ax.set_xticks(shown, [f"{penalties[j]:.4g}" for j in shown])
     ax.set_yticks(range(0, len(e_val), 1 + len(e_val) // 12))
-    title = f"chosen: Q = {tuning.degree}, λ = {tuning.penalty:.2g}"
-    ax.set(xlabel="penalty λ", ylabel="degree Q", title=title)
+    ax.set(xlabel="penalty λ", ylabel="degree Q", title=f"chosen: {tuning.choice}")
     bar = ax.figure.colorbar(image, ax=ax, extend="max", label="E_val (darker is better)")
     ticks = norm.inverse(np.linspace(0, 1, 5)).tolist()
-    bar.set_ticks(ticks, labels=[tuning.figure(tick) for tick in ticks])
+    bar.set_ticks(ticks, labels=[tuning.figure(abs(tick)) for tick in ticks])
     return image

@@ -106,7 +106,7 @@ class Columns:
         """A cell such as 1.200, if anything hints at thousands. Most often it is a decimal."""
         cells = self.cells[j]
         dotted = cells.first(lambda shape: "." in shape)
-        if not dotted or self.separator == ";" or "€" in cells.text:
+        if not dotted or self.separator == ";" or "," in self._marks or "€" in cells.text:
             return dotted
         # Whoever writes 1.200 for 1.2 writes 85.000 for 85.
         whole = cells.first(lambda shape: shape.lstrip("-") in ("11", "111"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from course_utils.settings import tr
-from course_utils.tables import dates, labels
+from course_utils.tables import dates, labels, units
 from course_utils.tables.cells import Cells
 from course_utils.tables.codes import measured
 from course_utils.tables.columns import Columns, Key
@@ -32,6 +32,7 @@ class _Column(NamedTuple):
     spellings: dict[str, str]
     marks: set[str]
     day_first: bool | None
+    unit: str
     numbers: np.ndarray | None = None
 
 
@@ -47,7 +48,8 @@ class Frame:
     """A table's features, as floats (NaN for a gap) or as text (None), and its labels.
 
     `values` has the labels as floats, if they are numbers. `lines` has each row's line in the file.
-    For a file without labels, `header` and `cells` have its rows, with all their columns.
+    For a file without labels, `header` and `cells` have its rows, with all their columns, and
+    `separator` and `decimal` say how to write more of the same.
     """
 
     X: "pd.DataFrame"
@@ -59,6 +61,8 @@ class Frame:
     _plan: _Plan
     header: list[str] = field(default_factory=list)
     cells: list[list[str]] = field(default_factory=list)
+    separator: str | None = None
+    decimal: str = "."
 
     def __repr__(self) -> str:
         N, names = len(self.X), some(list(self.X.columns), 12)
@@ -92,11 +96,15 @@ def _label_kind(cells: Cells) -> Kind:
     return "text" if cells.words.any() and cells.n_distinct(cells.numerals) < 2 else "number"
 
 
+def _has_own_mark(table: Columns, j: int) -> bool:
+    return bool(table.cells[j].marks) or len(table.proved(j)) == 1
+
+
 def _numbers(table: Columns, j: int, like: _Column, decimal: str | None) -> np.ndarray:
     if like.kind == "date":
         shown = dates.day_comes_first(table.cells[j])
         return dates.days(table.cells[j], like.day_first if shown is None else shown)
-    if not decimal and not table.proved(j) and len(like.marks) == 1:
+    if not decimal and not _has_own_mark(table, j) and len(like.marks) == 1:
         [decimal] = like.marks
     return measured(table, j, decimal, like.numbers)
 
@@ -189,13 +197,31 @@ def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
         )
 
 
+def _take_off(table: Columns, unit_of: dict[int, str]) -> None:
+    for j, unit in unit_of.items():
+        table.cells[j] = units.removed(table.cells[j], unit)
+    if named := [f"{table.names[j]} ({unit})" for j, unit in unit_of.items() if unit]:
+        table.notes.append(
+            tr(f"Read as numbers with a unit: {some(named)}.", f"已读作带单位的数：{some(named)}。")
+        )
+
+
+def _decimal_mark(table: Columns, positions: list[int], plan: _Plan) -> str:
+    """That of the file's own features or, if they show none, of the training file's."""
+    own = set().union(*(table.cells[j].marks for j in positions))
+    trained = set().union(*(column.marks for column in [*plan.features, plan.label]))
+    return "," if (own or trained) == {","} else "."
+
+
 def frame_of(table: Columns, at: int, chosen: list[int] | None, decimal: str | None) -> Frame:
     def column(j: int, kind: Kind) -> _Column:
         marks = set(decimal or table.proved(j)) if kind == "number" else set()
         day_first = dates.day_comes_first(table.cells[j]) if kind == "date" else None
-        return _Column(table.names[j], j, kind, {}, marks, day_first)
+        return _Column(table.names[j], j, kind, {}, marks, day_first, unit_of[j])
 
     chosen = chosen or _features(table, at)
+    unit_of = {j: units.shared(table.cells[j]) for j in [at, *chosen]}
+    _take_off(table, unit_of)
     classes, values, label = _label(table, at, column(at, _label_kind(table.cells[at])), decimal)
     if len(different := set(classes)) < 2:
         raise ValueError(labels.too_few(list(different), label.name))
@@ -277,7 +303,9 @@ def frame_like(
     with opened(path, sheet, decimal, encoding, expected=expected, every_row=not labelled) as table:
         locate = _by_name if plan.named and table.has_header else _by_position
         positions = locate(table, plan, wanted)
-        classes, values, cells = None, None, []
+        cells = [] if labelled else [list(row) for row in zip(*table.cells, strict=True)]
+        _take_off(table, {j: like.unit for j, like in zip(positions, wanted, strict=True)})
+        classes, values = None, None
         if labelled:
             classes, values, _ = _label(table, positions.pop(), plan.label, decimal)
         elif table.overlong:
@@ -287,10 +315,9 @@ def frame_like(
                     f"第 {some(table.overlong)} 行的单元格比表格的列还多",
                 )
             )
-        else:
-            cells = [list(row) for row in zip(*table.cells, strict=True)]
         pairs = zip(positions, plan.features, strict=True)
         columns = [_feature(table, j, like, decimal)[0] for j, like in pairs]
     X = _data_frame(list(train.X.columns), columns)
-    lines, notes = table.lines, table.notes
-    return Frame(X, classes, values, train.label_name, lines, notes, plan, table.names, cells)
+    mark = decimal or _decimal_mark(table, positions, plan)
+    as_typed = table.names, cells, table.separator, mark
+    return Frame(X, classes, values, train.label_name, table.lines, table.notes, plan, *as_typed)

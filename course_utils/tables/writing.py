@@ -11,8 +11,8 @@ def inert(text: str) -> str:
     return "'" + text if re.match(r"[\t\r]|\s*[=+@-]", text) else text
 
 
-def as_csv(rows: Iterable[Iterable[str]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[str]], separator: str = ",") -> bytes:
     """Excel needs the byte-order mark to see that this is UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")

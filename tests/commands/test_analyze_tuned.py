@@ -55,6 +55,9 @@ def test_many_classes_are_what_tune_gives(tuned, saved):
     assert facts["test_interval"] == pytest.approx(binomtest(wrong, 200).proportion_ci())
     assert facts["test_baseline"] == np.mean(test.kind != train.kind.mode()[0])
     assert facts["line"]["e_val"] == result.e_val[1].min()
+    line = result.model.set_params(degree=1, penalty=facts["line"]["penalty"])
+    wrong = line.fit(train[["a", "b"]], train.kind).predict(test) != test.kind
+    assert facts["line"]["test_error"] == wrong.mean()
     assert (facts["task"], facts["verdict"]) == ("classification", "curve")
 
 
@@ -93,7 +96,9 @@ def test_the_test_rows_steer_nothing_and_can_contradict_the_choice(tuned, saved)
         (prices(200), ["--max-degree", 0], "None was tried"),
         (prices(200), ["--features", "town"], "keep the line"),
         (rings(16), ["--max-degree", 2], "Classes with under 5 training rows"),
-        (prices(200).assign(price=lambda t: t.town), ["--max-degree", 1], "gives the label away"),
+        (prices(200).assign(price=lambda t: t.town), ["--max-degree", 1], "as town seems to"),
+        (prices(200).assign(price=lambda t: 3 * t["size"]), ["--max-degree", 1], "as size seems"),
+        (prices(200).assign(price=lambda t: 1.2**t.price), ["--max-degree", 1], "most extreme"),
     ],
 )
 def test_the_report_says_it_in_words(course, saved, table, flags, words):
@@ -111,6 +116,8 @@ def test_the_report_says_what_the_json_does(course, tuned, tmp_path):
     report = course("analyze", *arguments, "--tune", "--plot", tmp_path / "map.png").out
     low, high = facts["test_interval"]
     assert f"{facts['test_error']:.1f}, 95% interval {low:.1f} to {high:.1f}, on 86 rows" in report
+    line = facts["line"]
+    assert f"{line['e_val']:.1f} {line['test_error']:.1f}" in " ".join(report.split())
     assert "a quantity, so regression (inferred" in report and "indicators: species" in report
     assert imread(tmp_path / "map.png").std() > 0.05
 
@@ -153,6 +160,26 @@ def test_a_new_category_is_predicted_and_noted(tuned, saved, tmp_path):
     assert any("New or rare" in note and "town (1)" in note for note in facts["notes"])
 
 
+@pytest.mark.parametrize("first", range(3))
+def test_the_held_out_quarter_has_the_files_share_of_each_class(tuned, saved, first):
+    facts = tuned(saved(rings(80).assign(kind=np.arange(80) % 5 == first)), "--max-degree", 0)
+    assert facts["test_baseline"] == 0.2
+
+
+def test_a_german_file_with_units_comes_back_as_it_went(tuned, tmp_path):
+    rows = [f"{km}.000;{km % 17},5 l;{900 - 2 * km},25" for km in range(100, 140)]
+    (tmp_path / "a.csv").write_text("\n".join(["km;Tank;Preis", *rows]))
+    (new := tmp_path / "new.csv").write_text("km;Tank\n120.000;3,5 l\n")
+    for heading in ["predicted Preis", "predicted Preis (2)"]:  # then its own output, fed back
+        facts = tuned(tmp_path / "a.csv", "--max-degree", 1, "--predict", new)
+        assert "Read as numbers with a unit: Tank (l)." in facts["notes"]
+        written = pd.read_csv(new := facts["predictions_file"], sep=";", decimal=",", thousands=".")
+        assert written[heading][0] == pytest.approx(660.25, abs=0.01) and written.Tank[0] == "3,5 l"
+    (mixed := tmp_path / "mixed.csv").write_text('km,Tank,other\n120.000,"3,5 l",0.5\n')
+    facts = tuned(tmp_path / "a.csv", "--max-degree", 1, "--predict", mixed)
+    assert facts["predictions"] == pytest.approx([660.25], abs=0.01)
+
+
 def test_a_class_of_one_row_stays_in_training(tuned, saved):
     table = rings(40)
     table.loc[0, "kind"] = "alone"
@@ -174,6 +201,8 @@ def test_the_plain_command_points_to_it(course):
         (["--tune", "--out", "p.csv"], "--predict too"),
         (["--tune", "--predict", PENGUINS, "--out", PENGUINS], "there already"),
         (["--tune", "--predict", datasets.path("iris")], "iris.csv: it lacks"),
+        (["--tune", "--predict", PENGUINS, "--out", "p.xlsx"], ".csv"),
+        (["--tune", "--task", "quantity", "--positive", "1"], "names a class"),
         (["--tune", "--plot", "nowhere/a.png"], "nowhere"),
         (["--tune", "--task", "regression"], "holds words"),
         (["--tune", "--task", "x"], "classification or regression"),

@@ -173,6 +173,41 @@ def test_dates_and_durations_are_days():
         )
 
 
+def test_a_gap_is_the_median():
+    x = np.c_[[5.0, 6, 7, 9, 30]]
+    assert TableRegressor(1, penalty=0).fit(x, 2 * x[:, 0]).predict([[np.nan]]) == pytest.approx(14)
+
+
+def test_a_categorys_mean_is_shrunk_by_its_count():
+    column = features(pd.DataFrame({"town": pd.Categorical(np.arange(180) % 60)}))
+    Y = np.random.default_rng(0).normal(size=(180, 1))
+    [means] = Coding(column, Y, logs=False)(column).numbers
+    assert means[:60] == pytest.approx((Y.reshape(3, 60).mean(axis=0) - Y.mean()) / 2)
+
+
+def test_a_category_keeps_its_name_when_a_gap_makes_it_a_float():
+    table = pd.DataFrame({"code": pd.Categorical(np.arange(30) % 3)})
+    model = TableRegressor(1, penalty=0).fit(table, np.arange(30) % 3 * 10)
+    assert model.predict(pd.DataFrame({"code": [2, np.nan]})) == pytest.approx([20, 10])
+
+
+def test_of_penalties_that_tie_the_middle_one_is_taken():
+    result = tune(np.c_[y], y, 1, penalties=[1, 0.01, 0.1, 1e6])
+    assert result.penalty == 0.1 and not result.e_val[1, :3].any()
+    assert (result.model.predict_proba([[-1], [1]]).round() == np.eye(2)).all()
+
+
+def test_rows_sorted_by_a_quantity_are_shuffled():
+    rising = np.arange(70.0)
+    assert tune(X, rising, 0).e_val.min() == pytest.approx(rising.std(), rel=0.05)
+
+
+def test_a_fold_with_more_terms_than_the_whole_sets_the_size_limit():
+    table = pd.DataFrame({"x": np.arange(153.0), "town": pd.Categorical(np.arange(153) % 51)})
+    result = tune(table, np.sin(table.x), 2, max_bytes=200_000)
+    assert result.terms.tolist() == [1, 3] and "Stopped at Q = 1" in result.note
+
+
 def test_a_gap_can_be_the_signal():
     x = X[:, :1].copy()
     x[y > 0] = np.nan

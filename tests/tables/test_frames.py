@@ -202,3 +202,15 @@ def test_a_table_knows_the_text_it_ignored(save):
     assert table._ignored_text == ["coat", "toy"]
     with pytest.raises(Unsuited, match="must be numbers"):
         load_like(table, save("weight,kind\nlight,cat\nheavy,dog\n"))
+
+
+@pytest.mark.parametrize(
+    ("units", "read"),
+    [(["㎡"], True), ([" km/h"], True), (["m2"], True), ([" kg", " g"], False), (["-A-1"], False)],
+)
+def test_one_unit_throughout_is_taken_off(tmp_path, units, read):
+    rows = [f"{n}.5{units[n % len(units)]},{n % 3}类" for n in range(30)]
+    (tmp_path / "a.csv").write_text("\n".join(["x,y", *rows]), encoding="utf-8")
+    frame = load_frame(tmp_path / "a.csv")
+    assert (frame.X.x.tolist() == [n + 0.5 for n in range(30)]) == read
+    assert frame.labels[1] == "1类"

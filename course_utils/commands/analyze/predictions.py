@@ -15,6 +15,8 @@ def destination(source: Path, out: Path | None) -> Path:
         endings = chain([""], (f"_{n}" for n in count(2)))
         names = (source.with_name(f"{source.stem}_predictions{end}.csv") for end in endings)
         return next(name for name in names if not name.exists())
+    if out.suffix.lower() != ".csv":
+        raise ValueError(f"--out takes a file that ends in .csv, not {out.name}")
     if out.exists():
         raise ValueError(f"{out} is there already; give --out another name")
     if not out.parent.is_dir():
@@ -22,20 +24,25 @@ def destination(source: Path, out: Path | None) -> Path:
     return out
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    text = str(value)
-    return text if is_number(text) else inert(text)
+def _cell(value: str | float, decimal: str) -> str:
+    if isinstance(value, str):
+        return value if is_number(value) else inert(value)
+    return f"{value:.10g}".replace(".", decimal)
+
+
+def _heading(label: str, taken: list[str]) -> str:
+    endings = chain([""], (f" ({n})" for n in count(2)))
+    return next(name for end in endings if (name := f"predicted {label}{end}") not in taken)
 
 
 def write(found: Tuned, rows: Frame, path: Path) -> None:
-    """Also adds the predictions, and any notes on these rows, to what was found."""
+    """In the rows' own separator and decimal mark. What was found gains the predictions."""
     predicted = found.result.model.predict(rows.X).tolist()
-    table = [[*rows.header, f"predicted {found.facts['label']}"]]
+    table = [[*rows.header, _heading(found.facts["label"], rows.header)]]
     table += [[*cells, label] for cells, label in zip(rows.cells, predicted, strict=True)]
+    separator = ";" if rows.separator == ";" or rows.decimal == "," else ","
     with path.open("xb") as file:
-        file.write(as_csv(map(_cell, row) for row in table))
+        file.write(as_csv(([_cell(v, rows.decimal) for v in row] for row in table), separator))
     notes = [*rows.notes, *surprises(found.result, rows.X)]
     found.facts["notes"] += [f"Rows to predict: {note}" for note in notes]
     found.facts.update(predictions=predicted, predictions_file=str(path))

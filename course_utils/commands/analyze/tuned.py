@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
+from course_utils.commands.analyze.cautions import cautions
 from course_utils.commands.analyze.plain import FOLDS, TEST_SHARE
 from course_utils.maths import coding_notes, intervals, tasks
 from course_utils.maths.features import features
@@ -64,10 +65,10 @@ def _held_out(rows: Rows, task: str) -> tuple[Rows, Rows]:
     if task == tasks.REGRESSION:
         train, test = train_test_split(every, test_size=TEST_SHARE, random_state=0)
         return rows[train], rows[test]
-    _, places, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
+    classes, places, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
     alone = counts[places] == 1
     if TEST_SHARE * np.sum(~alone) < max(np.sum(counts > 1), 2):
-        raise ValueError(f"too few rows: {len(every)} for {len(counts)} classes")
+        raise ValueError(f"too few rows: {len(every)} for {len(counts)} classes ({some(classes)})")
     train, test = train_test_split(
         every[~alone], test_size=TEST_SHARE, stratify=places[~alone], random_state=0
     )
@@ -131,17 +132,6 @@ def surprises(result: Tuning, X: Any) -> list[str]:
     return coding_notes.surprises(result.model._fit.coding, features(X, result.model._textual))
 
 
-def _cautions(result: Tuning, train: Rows) -> list[str]:
-    found = []
-    if result.e_val.min() <= 1e-3 * result.e_val[0].min():
-        found.append("Validation is all but perfect: check that no feature gives the label away.")
-    if result.task == tasks.CLASSIFICATION:
-        classes, counts = np.unique(train.y, return_counts=True)
-        if rare := classes[counts < FOLDS].tolist():
-            found.append(f"Classes with under {FOLDS} training rows: {', '.join(rare)}.")
-    return found
-
-
 def class_named(frame: Frame, positive: str) -> str:
     """The class as the file spells it."""
     classes = np.unique(_rows(frame, tasks.CLASSIFICATION).y).tolist()
@@ -186,7 +176,7 @@ def analyze(
     line, line_losses = _tested(result, min(1, len(result.terms) - 1), train, test)
     chosen, losses = _tested(result, result.degree, train, test)
     test_notes = [*(held_out.notes if held_out else ()), *surprises(result, test.X)]
-    notes = [*frame.notes, *result.note.splitlines(), *_cautions(result, train)]
+    notes = [*frame.notes, *result.note.splitlines(), *cautions(result, train.X, train.y)]
     facts = {
         "version": 1,
         "features": list(frame.X.columns),

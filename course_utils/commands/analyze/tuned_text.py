@@ -4,6 +4,7 @@ from typing import Any
 
 from course_utils.commands.analyze.tuned import Tuned
 from course_utils.maths.tasks import CLASSIFICATION
+from course_utils.maths.tuning import short
 from course_utils.tables.wording import some
 
 VERDICTS = {
@@ -14,7 +15,7 @@ VERDICTS = {
     "better. Do those rows come from the same source?",
     "line": "No. No curve beats the best line by more than a standard error, so keep the line.",
     "baseline": "No, and nor was the line. Nothing beats the baseline by more than a standard "
-    "error: these features say little about the label.",
+    "error.",
     "no curve tried": "None was tried. Raise --max-degree, or choose fewer --features.",
 }
 
@@ -39,9 +40,9 @@ def _comparison(found: Tuned) -> list[str]:
     rows = [f"{'':40} {'E_val':>10} {'test error':>11}"]
     rows.append(row(f"Baseline: always {guess}", facts["baseline"], facts["test_baseline"]))
     if line := facts["line"]:
-        name = f"Best line: Q = 1, λ = {line['penalty']:.2g}"
+        name = f"Best line: Q = 1, λ = {short(line['penalty'])}"
         rows.append(row(name, line["e_val"], line["test_error"]))
-    name = f"Chosen: Q = {facts['degree']}, λ = {facts['penalty']:.2g}"
+    name = f"Chosen: {found.result.choice}"
     rows.append(row(name, min(facts["e_val"][facts["degree"]]), facts["test_error"]))
     return rows
 
@@ -51,7 +52,7 @@ def describe(found: Tuned) -> str:
     source = "the test file" if facts["test_file"] else "a held-out quarter of the file"
     low, high = map(result.figure, facts["test_interval"])
     lines = [
-        f"Features: {some(facts['features'], 12)}.",
+        f"Features: {some(facts['features'], 40)}.",
         _label(facts),
         *facts["notes"],
         f"\n{facts['algorithm']} on {facts['train_rows']} training rows, {facts['folds']} folds, "
@@ -65,7 +66,7 @@ def describe(found: Tuned) -> str:
     ]
     if predictions := facts.get("predictions"):
         shown = [
-            f"{value:.6g}" if isinstance(value, float) else value for value in predictions[:11]
+            short(value, 6) if isinstance(value, float) else value for value in predictions[:11]
         ]
         lines.append(f"\nWrote {len(predictions):,} prediction(s) to {facts['predictions_file']}:")
         lines.append(some(shown, 10))
