@@ -55,17 +55,22 @@ class Legendre(_Scaled):
         # A constant feature gets zero columns, and not copies of the other columns.
         one = np.ones_like(u)
         one[self.gain == 0] = 0
-        P = _legendre(lambda p: u * p, one, self.Q)
+        P = np.array(_legendre(lambda p: u * p, one, self.Q))
+        P[0] = 1
         z = np.empty((self.sizes[-1], len(X)))
         z[0], at = 1, 1
         later = [[z[:1]] * d]  # later[q][j]: the terms of degree q in the features after x_j
         for q in range(1, self.Q + 1):
             ends = []
             for j in range(d):
-                lowest = q if j == d - 1 else 1  # the last feature must take all of the degree
-                for k in range(q, lowest - 1, -1):
-                    rest = later[q - k][j]
-                    np.multiply(rest, P[k][j], out=z[at : at + len(rest)])
+                if j == d - 1:  # the last feature must take all of the degree
+                    factors = [(z[:1], P[q, j])]
+                elif j == d - 2:  # and whatever the one before it leaves, for every k at once
+                    factors = [(P[:q, j + 1], P[q:0:-1, j])]
+                else:
+                    factors = [(later[q - k][j], P[k, j]) for k in range(q, 0, -1)]
+                for rest, own in factors:
+                    np.multiply(rest, own, out=z[at : at + len(rest)])
                     at += len(rest)
                 ends.append(at)
             later.append([z[end:at] for end in ends])
