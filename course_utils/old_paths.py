@@ -22,7 +22,7 @@ MOVED: dict[str, list[str]] = {
     "nested": ["maths.shared_qr"],
     "polynomial": ["maths.polynomial"],
     "progress": ["maths.progress"],
-    "selection": ["maths.selection", "maths.limits"],
+    "selection": ["maths.selection"],
     "solvers": ["maths.solvers"],
     "transforms": ["maths.transforms"],
     "explore.capacity": [

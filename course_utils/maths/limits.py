@@ -2,11 +2,9 @@
 
 from decimal import Decimal
 
-from course_utils.maths import arguments
 from course_utils.settings import tr
 
 MAX_BYTES = 2_000_000_000
-MAX_DEGREE = 1000
 
 
 def count(n: int) -> str:
@@ -36,15 +34,3 @@ def fits(what: str, columns: int, n_bytes: int, max_bytes: float) -> None:
                 f"超过了上限 {size(max_bytes)}；请降低次数、减少特征，或调大 max_bytes",
             )
         )
-
-
-def degree(max_degree: object) -> int:
-    Q = arguments.whole("max_degree", max_degree)
-    if Q > MAX_DEGREE:
-        raise ValueError(
-            tr(
-                f"max_degree is {Q:,}, over the limit of {MAX_DEGREE:,}",
-                f"max_degree 是 {Q:,}，超过了上限 {MAX_DEGREE:,}",
-            )
-        )
-    return Q

@@ -18,6 +18,7 @@ from course_utils.maths.shared_penalties import is_firm
 from course_utils.maths.transforms import n_terms
 from course_utils.settings import tr
 
+MAX_DEGREE = 1000
 Rung = tuple[Polynomial, np.ndarray]  # the fit on all rows; its loss, E_in and each split's error
 
 
@@ -46,6 +47,18 @@ class Sweep:
                 line += tr("  <- recommended", "  <- 推荐")
             lines.append(line)
         return "\n".join([*lines, self.note]).rstrip()
+
+
+def checked_degree(max_degree: object) -> int:
+    Q = arguments.whole("max_degree", max_degree)
+    if Q > MAX_DEGREE:
+        raise ValueError(
+            tr(
+                f"max_degree is {Q:,}, over the limit of {MAX_DEGREE:,}",
+                f"max_degree 是 {Q:,}，超过了上限 {MAX_DEGREE:,}",
+            )
+        )
+    return Q
 
 
 def smaller_class(y: np.ndarray) -> int:
@@ -173,7 +186,7 @@ def sweep(
     Given a `target`, the sweep is a ladder: it stops at, and recommends, the first Q with
     E_in ≤ target. It also stops, with a `note`, before a degree that needs more than `max_bytes`.
     """
-    X, max_degree = arguments.matrix("X", X), limits.degree(max_degree)
+    X, max_degree = arguments.matrix("X", X), checked_degree(max_degree)
     y = tasks.labels(y, len(X))
     y = signs(y)[1]
     goal = -1.0 if target is None else arguments.non_negative("target", target)

@@ -11,6 +11,7 @@ from course_utils.maths.arguments import Seed
 from course_utils.maths.features import Features, features
 from course_utils.maths.folds import Split
 from course_utils.maths.progress import progress
+from course_utils.maths.selection import checked_degree
 from course_utils.maths.shared_penalties import Tick
 from course_utils.maths.table_fit import TableFit, afford
 from course_utils.maths.table_models import MODELS, algorithm_for
@@ -169,7 +170,7 @@ def tune(
     task = tasks.infer(y) if task is None else tasks.named(task)
     tasks.check(y, task)
     algorithm = algorithm_for(task, algorithm)
-    max_degree, grid = limits.degree(max_degree), _penalties(penalties)
+    max_degree, grid = checked_degree(max_degree), _penalties(penalties)
     splits = folds.splits(X, y, cv, rng, stratified=task == tasks.CLASSIFICATION)
 
     search = _Search(table, y, task, algorithm, grid, splits)

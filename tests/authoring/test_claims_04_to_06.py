@@ -21,6 +21,7 @@ from course_utils import (
     vc_bound,
 )
 
+pytestmark = pytest.mark.slow
 LEARNERS = ["least_squares", "logistic", "pocket"]
 MEASURES = ["bill_length_mm", "body_mass_g", "flipper_length_mm", "bill_depth_mm"]
 
@@ -76,7 +77,6 @@ def test_05_a_high_degree_harms_without_noise():
     assert e_out[10:].min() > e_out[2] and says("05", "Q = 10")
 
 
-@pytest.mark.slow
 def test_05_the_best_degree_for_the_moons_moves():
     explorer, best = explore.degree(data="moons"), []
     for seed in range(10):
@@ -105,7 +105,6 @@ def circle_errors(algorithm):
     return np.moveaxis(rows, 2, 0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", LEARNERS)
 def test_05_the_curves_and_the_ladder_with_any_learner(algorithm):
     e_in, e_out = circle_errors(algorithm)
@@ -118,7 +117,6 @@ def test_05_the_curves_and_the_ladder_with_any_learner(algorithm):
     assert stops_at_two(0.2) >= 0.9 and stops_at_two(0.1) <= 0.7
 
 
-@pytest.mark.slow
 def test_05_structural_risk_needs_many_points():
     def chosen(N, seed):
         X, y = datasets.circle(N, noise=0.1, rng=seed)
@@ -133,7 +131,6 @@ def test_05_structural_risk_needs_many_points():
     assert np.mean([chosen(100, seed) == 1 for seed in range(40)]) >= 0.9
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2, 6))
 def test_06_a_penalised_line_keeps_up_on_other_splits(seed):
     X, y = load_breast_cancer(return_X_y=True)
@@ -152,7 +149,6 @@ def penguins():
     return load_table(file, label="species", positive="Chinstrap", features=MEASURES)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", LEARNERS)
 def test_06_the_pairs_of_columns_that_find_the_chinstraps(algorithm):
     explorer = explore.table(penguins())

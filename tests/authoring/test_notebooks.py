@@ -31,6 +31,7 @@ def short(path):
     return path.relative_to(ROOT / "notebooks").as_posix()
 
 
+@pytest.mark.slow
 def test_the_notebooks_match_their_sources():
     build.check()
 

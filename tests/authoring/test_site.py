@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from course_utils.authoring import build, catalogue, site
 
+pytestmark = pytest.mark.slow
 PAGES = [f"{folder}{source.stem}.html" for folder in ("", "zh/") for source in catalogue.lessons()]
 STRETCH = "i => i.height / i.width * i.naturalWidth / i.naturalHeight"
 

@@ -8,6 +8,7 @@ import pytest
 
 from course_utils import count_dichotomies, datasets, is_separable, logistic, phi
 
+pytestmark = pytest.mark.slow
 HW1 = {
     "q1": """
 def perceptron(Z, y, max_updates):

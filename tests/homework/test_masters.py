@@ -8,6 +8,7 @@ import pytest
 from course_utils import settings
 from course_utils.authoring import catalogue, sources
 
+pytestmark = pytest.mark.slow
 NAMES = [path.stem for path in catalogue.homeworks()]
 EXAMPLE = catalogue.homeworks()[0].with_name("example.py")
 DRAWN_ANSWERS = {

@@ -6,12 +6,14 @@ and wrapped to fit. Where there are several, the best counts.
 
 import pytest
 
+pytestmark = pytest.mark.slow
 LESSONS = """
 from itertools import combinations_with_replacement
 from math import comb
 
 from course_utils import *
-from course_utils.maths import selection, transforms
+from course_utils.maths import transforms
+from course_utils.maths.folds import simplest_near_best
 
 def pla_path(Z, y, visits=3000):
     path = [np.zeros(Z.shape[1])]
@@ -135,7 +137,7 @@ def cv_error(X, y, Q, fold):
         "cv_error = draft",
     ],
     "q4": [
-        "one_se_rule = selection._simplest_near_best",
+        "def one_se_rule(e, se): return simplest_near_best(np.array([e - se, e + se]))",
         "def one_se_rule(e_val, se): return first_good_enough(e_val, min(e_val))",
     ],
     "q5": [

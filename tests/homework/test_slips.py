@@ -5,6 +5,7 @@ A slip is new code for the answer, or (old, new): a change to the master's solut
 
 import pytest
 
+pytestmark = pytest.mark.slow
 CYCLIC = """
 def perceptron(Z, y, max_updates):
     w, updates, n = np.zeros(Z.shape[1]), 0, 0

@@ -4,10 +4,10 @@ import sys
 
 import numpy as np
 import pytest
-from course_utils.commands.analysis import _curve
 from sklearn.linear_model import Ridge
 
 from course_utils import PolynomialClassifier, PolynomialRegressor, classify_conic, datasets, phi
+from course_utils.commands.analyze.plain import _curve
 from course_utils.maths.basis import Arnoldi, Legendre
 from course_utils.maths.polynomial import Learner
 

@@ -65,7 +65,10 @@ def test_a_released_test_still_bans_a_module_by_its_old_path():
     X, y = course_utils.datasets.circle(30, rng=0)
     with pytest.raises(AssertionError, match="yourself"):
         own(lambda: course_utils.sweep(X, y, 1), "course_utils.selection")()
+    with pytest.raises(AssertionError, match="yourself"):
+        own(lambda: course_utils.tune(X, y, 1), "course_utils.selection")()
     own(lambda: course_utils.phi(X, 2), "course_utils.selection")()
+    own(lambda: course_utils.PolynomialClassifier().fit(X, y), "course_utils.selection")()
 
 
 @slow
