@@ -117,7 +117,8 @@ def test_the_report_says_what_the_json_does(course, tuned, tmp_path):
     low, high = facts["test_interval"]
     assert f"{facts['test_error']:.1f}, 95% interval {low:.1f} to {high:.1f}, on 86 rows" in report
     line = facts["line"]
-    assert f"{line['e_val']:.1f} {line['test_error']:.1f}" in " ".join(report.split())
+    [row] = [row.split() for row in report.splitlines() if row.startswith("Best line")]
+    assert row[-2:] == [f"{line['e_val']:.1f}", f"{line['test_error']:.1f}"]
     assert "a quantity, so regression (inferred" in report and "indicators: species" in report
     assert imread(tmp_path / "map.png").std() > 0.05
 
