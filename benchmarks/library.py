@@ -27,14 +27,16 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
 """
 
 
-def race(*runners: Callable[[], object]) -> np.ndarray:
-    """Each runner's median seconds, taking turns for at least 3 rounds and 2 seconds."""
+def race(
+    *runners: Callable[[], object], least: int = 3, clock: Callable[[], float] = perf_counter
+) -> np.ndarray:
+    """Each runner's median seconds, taking turns for `least` rounds and 2 seconds, or more."""
     rounds, end = [], perf_counter() + 2
-    while len(rounds) < 3 or perf_counter() < end:
-        marks = [perf_counter()]
+    while len(rounds) < least or perf_counter() < end:
+        marks = [clock()]
         for run in runners:
             run()
-            marks.append(perf_counter())
+            marks.append(clock())
         rounds.append(np.diff(marks))
     return np.median(rounds, axis=0)
 

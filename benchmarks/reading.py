@@ -3,7 +3,6 @@
 import csv
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from library import race
 
 from course_utils.tables import load_frame, load_table
 
@@ -25,18 +25,6 @@ path, start = sys.argv[1], time.process_time()
 seconds = time.process_time() - start
 print(seconds, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
-
-
-def race(*runners: Callable[[], object]) -> np.ndarray:
-    """Each runner's median seconds of processor time, taking turns for 5 rounds."""
-    rounds = []
-    for _ in range(5):
-        marks = [process_time()]
-        for run in runners:
-            run()
-            marks.append(process_time())
-        rounds.append(np.diff(marks))
-    return np.median(rounds, axis=0)
 
 
 def sample(n: int) -> pd.DataFrame:
@@ -68,7 +56,8 @@ def main(path: Path) -> bool:
         path.write_text(title + frame.to_csv(index=False, **options), "utf-8", newline="")
         np.testing.assert_array_equal(load_table(path).X, frame.dropna().iloc[:, :D])
         usual = partial(pd.read_csv, path, skiprows=title.count("\n"), **options)
-        table, kept, peer = race(partial(load_table, path), partial(load_frame, path), usual)
+        readers = partial(load_table, path), partial(load_frame, path), usual
+        table, kept, peer = race(*readers, least=5, clock=process_time)
         met &= table / peer <= TARGET
         print(
             f"{name:27} load_table {table:.2f} s, {table / peer:.1f}x pandas' time "

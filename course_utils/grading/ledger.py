@@ -16,6 +16,11 @@ def digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
 
+def digest_of(value: object) -> str:
+    """Of how the value is written, which is ASCII whatever text it holds."""
+    return digest(ascii(value).encode())
+
+
 @dataclass
 class Entry:
     """A file that was handed in: its copy's name in `OUT/submissions/`, or what is wrong."""
@@ -139,7 +144,7 @@ class Store:
             first = entries[0]
             raise ValueError(f"nothing there can be graded; {first.name}: {first.problem}")
         # The source is known by a digest, so that the folder holds no path of the instructor's.
-        name = digest(ascii(str(source.resolve())).encode())
+        name = digest_of(str(source.resolve()))
         delivery = Delivery(name, entries, chosen=intake.is_one_file(source))
         earlier = deliveries[-1:] if delivery.chosen else deliveries
         same = [other for other in earlier if other.source == name]

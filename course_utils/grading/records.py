@@ -162,3 +162,7 @@ class Mark:
         if not self.result:
             return self.notes
         return list(filter(None, [self.result.reason, *self.result.notes, *self.notes]))
+
+
+def who(mark: Mark) -> str:
+    return mark.id if mark.name in ("", mark.id) else f"{mark.id} ({mark.name})"

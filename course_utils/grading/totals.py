@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from course_utils.grading import marks_files
-from course_utils.grading.ledger import LateRule, Ledger, digest
+from course_utils.grading.ledger import LateRule, Ledger, digest, digest_of
 from course_utils.grading.platforms.common import number
 from course_utils.grading.records import TOTAL, Entered, Mark, Release
 
@@ -47,7 +47,7 @@ class _Entry:
         """The version that a line is about. One that is new in this run was written before it."""
         if line.submission:
             return line.submission
-        identity = digest(ascii([mark.id, question, line.score, line.comment]).encode())
+        identity = digest_of([mark.id, question, line.score, line.comment])
         at_last_run = self.ledger.versions.get(mark.id, mark.version)
         return self.ledger.marked.setdefault(identity, at_last_run)
 

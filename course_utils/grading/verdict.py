@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from course_utils.grading import submission, written
-from course_utils.grading.ledger import Entry, Store, digest
+from course_utils.grading.ledger import Entry, Store, digest_of
 from course_utils.grading.records import Mark, Result, Submission
 from course_utils.grading.results import Results
 from course_utils.grading.students import Student, stem
@@ -69,7 +69,7 @@ def _choose(handed: Handed, results: Results, mark: Mark) -> tuple[Candidate, Re
 
 
 def _version(contents: object) -> str:
-    return "v" + digest(ascii(contents).encode())[:8]  # a letter, or Excel would make it a number
+    return "v" + digest_of(contents)[:8]  # a letter, or Excel would make it a number
 
 
 def mark(handed: Handed, results: Results) -> Mark:

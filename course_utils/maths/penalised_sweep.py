@@ -8,8 +8,8 @@ from course_utils.maths import descent, shared_penalties
 from course_utils.maths.basis import Legendre
 from course_utils.maths.descent import Guess
 from course_utils.maths.folds import Split
-from course_utils.maths.polynomial import TIE, Learner, Polynomial
-from course_utils.maths.shared_penalties import Tick
+from course_utils.maths.polynomial import Learner, Polynomial, error
+from course_utils.maths.progress import Tick
 
 
 class _Fitter:
@@ -42,7 +42,7 @@ class _Fitter:
 
 
 def _errors(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.mean((scores > TIE) != (y > 0), axis=1)
+    return np.array([error(s, y) for s in scores])
 
 
 def all_degrees(

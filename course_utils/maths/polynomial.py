@@ -14,6 +14,7 @@ ALGORITHMS = ("least_squares", "logistic", "pocket", "pla")
 TIE = 1e-12  # a classifier's score this small is a rounded 0
 WELL_CONDITIONED = 1e-8  # the least ratio of singular values at which Legendre is trusted
 BLOCK_BYTES = 16_000_000
+Solved = tuple[np.ndarray, bool, int]  # the weights, whether they converged, and the updates
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +85,9 @@ class Learner:
         limits.fits(what, n, 4 * 8 * N * n, self.max_bytes)  # the matrix, and the SVD's copies
         legendre = Legendre(X, Q)
         if self.penalty:
-            return self._penalised(legendre, legendre(X), y)
+            return Polynomial(legendre, *self._penalised(legendre(X), y))
         span = solvers.span(legendre(X))
-        g = self._in_span(legendre, span, y, start)
+        g = Polynomial(legendre, *self._in_span(span, y, start))
         # Binary or repeated columns leave a clean gap in the spectrum. Skew leaves a slope.
         sloping = (span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))
         if not sloping.any():
@@ -95,28 +96,32 @@ class Learner:
         if loss <= 1e-9 * np.var(y):
             return g
         arnoldi = Arnoldi(X, Q)
-        other = self._in_span(arnoldi, solvers.span(arnoldi(X)), y, start)
+        other = Polynomial(arnoldi, *self._in_span(solvers.span(arnoldi(X)), y, start))
         # With every term, the better-conditioned basis wins a tie. With fewer, it must do better.
         allowance = 1 + 1e-6 if arnoldi.sizes[-1] == n else 1 - 1e-6
         return other if self.loss(other, other(X), y) < loss * allowance else g
 
-    def _penalised(self, basis: Basis, Z: np.ndarray, y: np.ndarray) -> Polynomial:
+    def weights(self, Z: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """The fit on these columns as they are, of which the first is the constant."""
+        if self.penalty:
+            return self._penalised(Z, y)[0]
+        return self._in_span(solvers.span(Z), y, None)[0]
+
+    def _penalised(self, Z: np.ndarray, y: np.ndarray) -> Solved:
         if self.algorithm == "least_squares":
-            return Polynomial(basis, solvers.ridge(Z, y, self.penalty, intercept=False))
+            return solvers.ridge(Z, y, self.penalty, intercept=False), True, 1
         T, p = solvers.penalised(Z, self.penalty, intercept=False)
         v, converged, updates = solvers.newton(Z @ T, y, p, self.max_updates)
-        return Polynomial(basis, T @ v, bool(converged), updates)
+        return T @ v, bool(converged), updates
 
-    def _in_span(
-        self, basis: Basis, span: solvers.Span, y: np.ndarray, start: np.ndarray | None
-    ) -> Polynomial:
+    def _in_span(self, span: solvers.Span, y: np.ndarray, start: np.ndarray | None) -> Solved:
         U, T, _ = span
         if self.algorithm == "least_squares":
-            return Polynomial(basis, T @ (U.T @ y))
+            return T @ (U.T @ y), True, 1
         zero = np.zeros(U.shape[1])
         if self.algorithm == "logistic":
             v, converged, updates = solvers.newton(U, y, zero, min(self.max_updates, 200))
-            return Polynomial(basis, T @ v, bool(converged), updates)
+            return T @ v, bool(converged), updates
         starts = [U.T @ s for s in (start, y) if s is not None]
         if self.rng is not None:
             order = np.random.default_rng(self.rng).permutation(len(y))
@@ -130,4 +135,4 @@ class Learner:
             steps = solvers.pla_steps(U, y, best_start, 1e-9)
             steps = (step._replace(scores=step.scores - TIE) for step in steps)
             v, converged, updates = solvers.best(steps, y, self.max_updates)
-        return Polynomial(basis, T @ v, converged, updates)
+        return T @ v, converged, updates

@@ -1,7 +1,7 @@
 """A progress bar that appears only when work is slow, and leaves nothing behind."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +10,7 @@ from tqdm import tqdm
 from course_utils.settings import tr
 
 DELAY = 1.5
+Tick = Callable[[int], object]  # told how much more is done
 
 
 class _Display:

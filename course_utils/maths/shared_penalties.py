@@ -4,15 +4,16 @@
 factor serves all degrees. Each logistic fit sets out from its neighbour's weights.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import lapack
 
 from course_utils.maths import descent, solvers
 from course_utils.maths.descent import Guess
+from course_utils.maths.polynomial import Learner
+from course_utils.maths.progress import Tick
 
-Tick = Callable[[int], object]
 LEAST_PENALTY = 1e-12  # for each entry of Z; less would drown in the rounding of ZᵀZ
 
 
@@ -48,31 +49,6 @@ def _logistic(
     return W
 
 
-def _alone(Z: np.ndarray, y: np.ndarray, algorithm: str, penalty: float) -> np.ndarray:
-    """Slower, and sound with a tiny penalty or none."""
-    if penalty and algorithm == "least_squares":
-        return solvers.ridge(Z, y, penalty, intercept=False)
-    if penalty:
-        T, p = solvers.penalised(Z, penalty, intercept=False)
-        return T @ solvers.newton(Z @ T, y, p, 1000)[0]
-    U, T, _ = solvers.span(Z)
-    if algorithm == "least_squares":
-        return T @ (U.T @ y)
-    return T @ solvers.newton(U, y, np.zeros(U.shape[1]), 200)[0]
-
-
-def _row_space(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A, with N + 1 columns, and T, such that A @ v = Z @ T @ v at the same penalty.
-
-    A weight outside the span of the rows would only add to the penalty.
-    """
-    N, n = Z.shape
-    T = np.zeros((n, N + 1))
-    T[0, 0] = 1
-    T[1:, 1:], R = np.linalg.qr(Z[:, 1:].T)
-    return np.vstack([Z[:, 0], R]).T, T
-
-
 def all_weights(
     Z: np.ndarray,
     sizes: Sequence[int],
@@ -100,10 +76,11 @@ def all_weights(
         W[: narrow[-1], : len(narrow), firm] = shared(Z[:, : narrow[-1]], narrow)
     for q, size in enumerate(sizes):
         if firm.any() and size > N + 1:
-            A, T = _row_space(Z[:, :size])
+            A, T = solvers.row_space(Z[:, :size])
             W[:size, q, firm] = np.tensordot(T, shared(A, [N + 1])[:, 0], 1)
         for i in np.flatnonzero(~firm):
+            alone = Learner(algorithm, penalties[i])  # slower, but sound with so small a penalty
             for k in range(K):
-                W[:size, q, i, k] = _alone(Z[:, :size], Y[:, k], algorithm, penalties[i])
+                W[:size, q, i, k] = alone.weights(Z[:, :size], Y[:, k])
                 tick(1)
     return W

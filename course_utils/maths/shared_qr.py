@@ -4,7 +4,7 @@
 stack into each training set's. Rows are taken in blocks: memory does not grow with N.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import comb
 
 import numpy as np
@@ -13,8 +13,8 @@ from scipy.linalg import lapack
 from course_utils.maths.basis import Arnoldi, Basis, Legendre
 from course_utils.maths.folds import Split
 from course_utils.maths.polynomial import TIE, WELL_CONDITIONED
+from course_utils.maths.progress import Tick
 
-Tick = Callable[[int], object]
 SAMPLE = 5000
 
 

@@ -52,12 +52,23 @@ def best_span(Z: np.ndarray) -> Span:
     return plain if plain.U.shape[1] >= scaled.U.shape[1] else scaled
 
 
+def row_space(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A, with N + 1 columns, and T, such that A @ v = Z @ T @ v at the same penalty.
+
+    A weight outside the span of the rows would only add to the penalty.
+    """
+    N, n = Z.shape
+    T = np.zeros((n, N + 1))
+    T[0, 0] = 1
+    T[1:, 1:], R = np.linalg.qr(Z[:, 1:].T)
+    return np.vstack([Z[:, 0], R]).T, T
+
+
 def penalised(Z: np.ndarray, penalty: float, intercept: bool) -> tuple[np.ndarray, np.ndarray]:
     """T and p with w = T @ v and penalty·‖w‖² = Σ p·v². v has at most N + 1 entries."""
     N, n = Z.shape
-    if n > N + 1:  # a weight outside the span of the rows would only add to the penalty
-        T = np.zeros((n, N + 1))
-        T[0, 0], T[1:, 1:] = 1, np.linalg.qr(Z[:, 1:].T)[0]
+    if n > N + 1:
+        _, T = row_space(Z)
     else:
         T = np.diag(1 / np.hypot(column_sizes(Z), np.sqrt(penalty / N)))
     p = penalty * np.sum(T**2, axis=0)

@@ -8,7 +8,7 @@ from course_utils.maths import limits, shared_penalties
 from course_utils.maths.coding import Coding, Terms
 from course_utils.maths.features import Features
 from course_utils.maths.polynomial import BLOCK_BYTES
-from course_utils.maths.shared_penalties import Tick
+from course_utils.maths.progress import Tick
 from course_utils.maths.tasks import TARGETS
 from course_utils.settings import tr
 

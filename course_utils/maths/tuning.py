@@ -10,9 +10,8 @@ from course_utils.maths import arguments, coding_notes, folds, limits, tasks
 from course_utils.maths.arguments import Seed
 from course_utils.maths.features import Features, features
 from course_utils.maths.folds import Split
-from course_utils.maths.progress import progress
+from course_utils.maths.progress import Tick, progress
 from course_utils.maths.selection import checked_degree
-from course_utils.maths.shared_penalties import Tick
 from course_utils.maths.table_fit import TableFit, afford
 from course_utils.maths.table_models import MODELS, algorithm_for
 from course_utils.settings import tr

@@ -77,8 +77,11 @@ class Columns:
         """The decimal marks that the column shows or, if it shows none, the other columns."""
         return self.cells[j].marks or self._marks
 
+    def likely_mark(self, j: int) -> str:
+        return "," if self.proved(j) == {","} else "."
+
     def likely_values(self, j: int, decimal: str | None) -> np.ndarray:
-        return self.cells[j].values(decimal or ("," if self.proved(j) == {","} else "."))
+        return self.cells[j].values(decimal or self.likely_mark(j))
 
     def values(self, j: int, decimal: str | None) -> np.ndarray:
         """NaN for a gap or text. A mark that could be read in two ways is an error."""

@@ -93,7 +93,7 @@ def _classes(table: Columns, j: int, train: Table | None) -> np.ndarray:
     cells = table.cells[j]
     classes = labels.keys(cells, signs=train is not None and "-" in train._classes)
     if cells.is_numeric and cells.where(lambda shape: "11" in shape).any():
-        mark = "," if table.proved(j) == {","} else "."
+        mark = table.likely_mark(j)
         classes[np.isnan(measured(table, j, mark)) & ~np.isnan(cells.values(mark))] = ""
     return classes
 

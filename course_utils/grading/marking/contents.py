@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from course_utils.grading import written
-from course_utils.grading.ledger import digest
+from course_utils.grading.ledger import digest_of
 from course_utils.grading.marking.typeset import typeset
 from course_utils.grading.records import TOTAL, Mark, Release, Submission
 from course_utils.grading.reports import feedback
@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 
 def _short(text: str) -> str:
-    return digest(ascii(text).encode())[:8]
+    return digest_of(text)[:8]
 
 
 def questions(marks: list[Mark], release: Release, solution: Submission | None) -> list[Json]:

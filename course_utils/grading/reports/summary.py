@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import mean
 
 from course_utils.grading.ledger import Change, LateRule
-from course_utils.grading.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release
+from course_utils.grading.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release, who
 from course_utils.grading.reports.feedback import attempted, explanations, file_name
 from course_utils.grading.reports.pages import render
 
@@ -25,10 +25,6 @@ class QuestionRow:
     mean: float
     full: int
     zero: int
-
-
-def who(mark: Mark) -> str:
-    return mark.id if mark.name in ("", mark.id) else f"{mark.id} ({mark.name})"
 
 
 def _with_reasons(marks: list[Mark]) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from course_utils.grading import written
-from course_utils.grading.records import Mark, Release, Submission
+from course_utils.grading.records import Mark, Release, Submission, who
 from course_utils.grading.similarity import answers, tokens
 from course_utils.grading.similarity.tokens import Run, Text
 
@@ -19,8 +19,7 @@ class Paper:
     texts: dict[str, Text]
 
     def __str__(self) -> str:
-        names = [m.id if m.name in ("", m.id) else f"{m.id} ({m.name})" for m in self.marks]
-        return " + ".join(names)
+        return " + ".join(map(who, self.marks))
 
 
 def _imported(code: str) -> frozenset[str]:
