@@ -24,4 +24,4 @@ dependencies:
   - typer>=0.15
   - pip
   - pip:
-      - -e .[teach]
+      - -e .

@@ -1,6 +1,6 @@
 """Set up .venv, then open the course. Each command installs what it needs on its first use.
 
-python3 run.py                    open JupyterLab
+python3 run.py [OPTIONS]          open JupyterLab, as in --lang zh or --port=8890
 python3 run.py test [--quick]     run the tests; --quick leaves out the slow ones
 python3 run.py install [EXTRA]    only install; the extras are teach, site and test
 python3 run.py COMMAND            run a `course` command; --help lists them
@@ -10,6 +10,7 @@ from __future__ import annotations  # so that an old Python gets as far as the m
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -23,14 +24,16 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 STAMP = VENV / "installed.txt"
 LOCK = "requirements.lock"
-EXTRAS = ("teach", "site", "test")  # those of pyproject.toml; each comes with the ones before it
+INSTRUCTOR = ROOT / "instructor" / "pyproject.toml"
+# Each extra includes those before it. teach and site both mean the instructor's package.
+EXTRAS = ("teach", "site", "test")
 EXTRA_FOR = {
     "build": "teach",
     "grade": "teach",
     "publish": "teach",
     "release": "teach",
     "retest": "teach",
-    "site": "site",
+    "site": "teach",
     "test": "test",
 }
 
@@ -46,11 +49,10 @@ class Installed(NamedTuple):
 def read_stamp() -> Installed | None:
     if not STAMP.exists():
         return None
-    text = os.fsdecode(STAMP.read_bytes())
     try:
-        return Installed(**json.loads(text))
-    except (ValueError, TypeError):  # release 1.0 installed everything, and wrote folder + lock
-        return Installed(text.partition("# This file")[0], "1.0", list(EXTRAS))
+        return Installed(**json.loads(STAMP.read_bytes()))
+    except (ValueError, TypeError):  # damaged, so start afresh
+        return Installed("", "", [])
 
 
 def write_stamp(installed: Installed) -> None:
@@ -58,8 +60,9 @@ def write_stamp(installed: Installed) -> None:
 
 
 def pins() -> str:
-    """A digest of the files that say what to install."""
-    return sha256((ROOT / LOCK).read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    """Return a digest of the files that say what to install."""
+    paths = [ROOT / LOCK, ROOT / "pyproject.toml", ROOT / "hatch_build.py", INSTRUCTOR]
+    return sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()
 
 
 def works() -> bool:
@@ -94,23 +97,6 @@ def pip_install(*what: str) -> None:
         sys.exit("The install failed: see pip's message above, then run this again.")
 
 
-def otters_needs() -> list[str]:
-    code = "from importlib.metadata import requires; print(*requires('otter-grader'), sep='\\n')"
-    needs = subprocess.check_output([PYTHON, "-c", code], text=True).splitlines()
-    return [need for need in needs if "extra ==" not in need]
-
-
-def install_for_learner() -> None:
-    """The course, and Otter for a homework's public checks.
-
-    Those checks use neither Playwright, which nbconvert[webpdf] would bring, nor Sphinx, which
-    fica would. Together they are 200 MB.
-    """
-    pip_install("--no-deps", "otter-grader", "fica")
-    needs = [need.replace("[webpdf]", "") for need in otters_needs() if not need.startswith("fica")]
-    pip_install("--no-warn-conflicts", "-e", ".", *needs)
-
-
 def compile_libraries() -> None:
     """As pip would, but on every core, and without the libraries' own tests, which add 70 MB."""
     command = [PYTHON, "-m", "compileall", "-qq", "-j", "0", "-x", r"[/\\]tests[/\\]", "."]
@@ -118,18 +104,23 @@ def compile_libraries() -> None:
 
 
 def install(extras: list[str]) -> None:
-    if extras:
-        pip_install("-e", f".[{','.join(extras)}]")
-    else:
-        install_for_learner()
+    """Install the learner's package and, for any extra, the instructor's as well."""
+    learner = ".[test]" if "test" in extras else "."
+    pip_install("-e", learner, *(["-e", "./instructor"] if extras else []))
     compile_libraries()
 
 
 def set_up(extra: str | None = None) -> None:
     """Bring .venv up to date with the lock, and add this extra to it."""
+    if extra and not INSTRUCTOR.exists():
+        sys.exit(
+            "This needs the instructor's tools, and this copy of the course has no instructor/ "
+            "folder. Run it in a clone of the whole repository."
+        )
     installed = environment()
     needed = list(EXTRAS[: EXTRAS.index(extra) + 1]) if extra else []
-    wanted = Installed(str(ROOT), pins(), max(installed.extras, needed, key=len))
+    kept = installed.extras if INSTRUCTOR.exists() else []
+    wanted = Installed(str(ROOT), pins(), max(kept, needed, key=len))
     if installed == wanted:
         return
     if not installed.pins:
@@ -147,9 +138,15 @@ def extra_for(command: str, arguments: list[str]) -> str | None:
         if not set(arguments) <= set(EXTRAS):
             sys.exit(f"install takes {', '.join(EXTRAS)} or nothing, not {' '.join(arguments)}")
         return max(arguments, key=EXTRAS.index, default=None)
-    if command != "test" and "--help" in arguments:
-        return None
     return EXTRA_FOR.get(command)
+
+
+def hand_over(*arguments: str) -> int:
+    """Run Python from .venv, and leave Ctrl-C to it: JupyterLab asks before it stops."""
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, *arguments])
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows cannot replace a process, so wait
+    return subprocess.call([PYTHON, *arguments])
 
 
 def test(arguments: list[str]) -> int:
@@ -157,22 +154,26 @@ def test(arguments: list[str]) -> int:
         os.environ.setdefault(threads, "1")  # each core already has a process of its own
     # A file's tests share a worker, and so their set-up. tests/conftest.py gives the order.
     workers = ["-n", "logical", "--maxprocesses=4", "--dist=loadscope", "--no-loadscope-reorder"]
-    return subprocess.call([PYTHON, "-m", "pytest", *workers, *arguments], cwd=ROOT)
+    os.chdir(ROOT)
+    return hand_over("-m", "pytest", *workers, *arguments)
 
 
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script meets whatever Python is there)
         sys.exit("The course needs Python 3.11 or newer; this is " + sys.version.split()[0])
-    command, *arguments = words or ["lab"]
-    if command == "--help":
+    if words[:1] in (["--help"], ["-h"]):
         print(__doc__, flush=True)
+        words = ["--help"]
+    elif not words or words[0].startswith("-"):
+        words = ["lab", *words]
+    command, *arguments = words
     set_up(extra_for(command, arguments))
     os.environ["PATH"] = str(BIN) + os.pathsep + os.environ.get("PATH", "")
     if command == "install":
         return 0
     if command == "test":
         return test(arguments)
-    return subprocess.call([PYTHON, "-m", "course_utils", command, *arguments])
+    return hand_over("-m", "course_utils", *words)
 
 
 if __name__ == "__main__":

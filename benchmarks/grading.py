@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from course_utils.grading.autograder import unzipped
-from course_utils.releasing.release import release
+from course_tools.judge.autograder import unzipped
+from course_tools.release.release import release
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from classroom import add, column, folder_of, notebook, pack  # noqa: E402

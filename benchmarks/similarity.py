@@ -26,10 +26,10 @@ from statistics import median
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from course_utils.grading import marking
-from course_utils.grading.similarity import pairs
-from course_utils.grading.similarity.papers import Papers
-from course_utils.grading.similarity.strength import RULES, Comparison, Rules
+from course_tools.gradebook import marking
+from course_tools.gradebook.similarity import pairs
+from course_tools.gradebook.similarity.papers import Papers
+from course_tools.gradebook.similarity.strength import RULES, Comparison, Rules
 
 HELPERS = Path(__file__).parents[1] / "tests/helpers"
 sys.path.insert(0, str(HELPERS))
@@ -132,12 +132,12 @@ def tune() -> None:
 # In a new process, with only what `course grade` loads anyway, so that the imports are paid for.
 TIMED = """
 import sys, time, numpy, generated_class as made
-import course_utils.grading.reports.pages, course_utils.grading.written
-import course_utils.grading.ledger, course_utils.tables.rows
+import course_tools.gradebook.reports.pages, course_tools.gradebook.written_answers
+import course_tools.gradebook.class_state, course_utils.tables.rows
 given = made.release(), made.solution()
 marks = made.generate(int(sys.argv[1]), 0, ring=["code: renamed"] * 4).marks
 start = time.process_time()
-from course_utils.grading import marking, similarity
+from course_tools.gradebook import marking, similarity
 similarity.page(similarity.find(marks, *given), given[0])
 marking.page(marks, *given)
 print(time.process_time() - start)

@@ -8,7 +8,7 @@ from time import perf_counter
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from course_utils.authoring import site
+from course_tools.site import build
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from site_pages import SETTLED  # noqa: E402
@@ -54,7 +54,7 @@ def measure(page: Page, host: Host) -> bool:
 def main() -> bool:
     with tempfile.TemporaryDirectory() as temporary:
         start = perf_counter()
-        site.build(out := Path(temporary, "course"))
+        build.build(out := Path(temporary, "course"))
         print(f"built in {perf_counter() - start:.0f} s")
         with sync_playwright() as playwright, serve(out) as host:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

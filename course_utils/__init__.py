@@ -3,10 +3,6 @@
 from importlib import import_module
 from typing import Any
 
-from course_utils import old_paths
-
-old_paths.install()
-
 _MODULES = ["datasets", "explore", "plots", "practice"]
 _NAMES = {
     "settings": ["configure"],
@@ -21,9 +17,9 @@ _NAMES = {
     ],
     "maths.conics": ["classify_conic"],
     "maths.capacity": ["is_separable", "count_dichotomies", "min_error", "vc_bound"],
-    "maths.estimators": ["PolynomialClassifier", "PolynomialRegressor"],
-    "maths.selection": ["sweep"],
-    "maths.tuning": ["tune"],
+    "models.estimators": ["PolynomialClassifier", "PolynomialRegressor"],
+    "models.sweep": ["sweep"],
+    "models.tune": ["tune"],
     "tables": ["load_table"],
 }
 _HOME = {name: module for module, names in _NAMES.items() for name in names}
@@ -31,7 +27,7 @@ __all__ = [*_MODULES, *_HOME]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _MODULES or name in old_paths.MOVED:
+    if name in _MODULES:
         return import_module(f"{__name__}.{name}")
     if name in _HOME:
         return getattr(import_module(f"{__name__}.{_HOME[name]}"), name)

@@ -1,4 +1,4 @@
-"""The `course` command: argument parsing only."""
+"""The `course` command: argument parsing only. The instructor's package adds its commands here."""
 
 import io
 import re
@@ -9,18 +9,10 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer()
 Language = Annotated[str, Option(help="en or zh.")]
-Released = Annotated[Path, Argument(metavar="DIR", help="What `course release` wrote.")]
-REQUIRED: Any = ...  # to typer, for an option that follows an optional argument
 UsageError: Any = typer.BadParameter.__base__  # typer gives it no public name
-_TEACH = "otter jupytext yaml jinja2 pydantic filelock nh3 latex2mathml rapidfuzz mdit_py_plugins"
-EXTRAS = dict.fromkeys(_TEACH.split(), "teach")
-
-
-@app.callback()
-def course() -> None:
-    """A course on nonlinear feature transforms."""
+INSTRUCTOR_COMMANDS = ("build", "grade", "publish", "release", "retest", "site")
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -37,7 +29,7 @@ def lab(
     options = context.args
     if folder and folder.startswith("-"):
         options, folder = [folder, *options], None
-    raise typer.Exit(open_lab(Path(folder) if folder else None, lang, options))
+    open_lab(Path(folder) if folder else None, lang, options)
 
 
 @app.command()
@@ -92,120 +84,34 @@ def analyze(
     print(run(request))
 
 
-@app.command()
-def release(
-    homework: Annotated[str, Argument(help="hw1 to hw4, or the path of your own master.")],
-    key: Annotated[str, Option(help="A secret that draws this class's data and answers.")],
-    out: Annotated[Path, Option(help="A new folder.")],
-    lang: Language = "en",
-) -> None:
-    """Make one class's copy of a homework, its solution and its Gradescope autograder."""
-    from course_utils.releasing import release
+def _instructor_apps() -> list[typer.Typer]:
+    """Load the instructor's commands, if they are installed."""
+    from importlib.metadata import entry_points
 
-    print(*release.release(homework, key, out, lang), sep="\n")
+    try:
+        return [plugin.load() for plugin in entry_points(group="course_utils.commands")]
+    except ModuleNotFoundError:  # installed from a clone whose instructor/ has been deleted since
+        return []
 
 
-@app.command()
-def grade(
-    folder: Released,
-    submissions: Annotated[
-        Path | None,
-        Argument(help="A Canvas or Moodle zip, a folder or a notebook. Optional on later runs."),
-    ] = None,
-    out: Annotated[Path, Option(help="The class's folder. Give it again to go on.")] = REQUIRED,
-    jobs: Annotated[int | None, Option(min=1, help="At once. Default: the cores, to 8.")] = None,
-    gradebook: Annotated[Path | None, Option(help="The platform's CSV, to fill in.")] = None,
-    column: Annotated[str | None, Option(help="Its column for the marks, if unclear.")] = None,
-    cell_seconds: Annotated[
-        float | None, Option(min=1, help="For a statement or a test: 20 at first. Remembered.")
-    ] = None,
-    no_sandbox: Annotated[
-        bool, Option("--no-sandbox", help="Run students' code with your own rights.")
-    ] = False,
-    overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace marks in the gradebook, but never an excusal.")
-    ] = False,
-    late_penalty: Annotated[
-        str | None, Option(help="Off a late total: points, or a share such as 10%. Remembered.")
-    ] = None,
-    late_exempt: Annotated[
-        list[str] | None, Option(help="All the ids that it spares, with commas. Remembered.")
-    ] = None,
-    late: Annotated[
-        list[str] | None, Option(help="Ids that are late though no platform says so. Remembered.")
-    ] = None,
-) -> None:
-    """Grade a class, add the marks that people entered, and write the gradebook and feedback."""
-    from course_utils.grading import grade
-
-    print(
-        grade.grade(
-            folder,
-            submissions,
-            out,
-            jobs=jobs,
-            gradebook=gradebook,
-            column=column,
-            sandbox=not no_sandbox,
-            seconds=cell_seconds,
-            overwrite=overwrite,
-            late_penalty=late_penalty,
-            late_exempt=late_exempt,
-            late=late,
+def _app_for(command: str) -> typer.Typer:
+    """Put together the commands. A learner's own start sooner without the search for the others."""
+    others = [] if command in ("lab", "analyze") else _instructor_apps()
+    if command in INSTRUCTOR_COMMANDS and not others:
+        raise ValueError(
+            f"`course {command}` is an instructor's command, and those are installed separately. "
+            "In a clone of the course that has its instructor/ folder, run "
+            f"`pip install . ./instructor`, or use `python3 run.py {command}` there."
         )
+    whole = typer.Typer(
+        help="A course on nonlinear feature transforms.",
+        epilog=None if others else f"Instructors also have {', '.join(INSTRUCTOR_COMMANDS)}.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
     )
-
-
-@app.command()
-def retest(folder: Released) -> None:
-    """Mend a released homework's tests: run it to unpack them, and again once you have edited."""
-    from course_utils.releasing import retest
-
-    print(retest.retest(folder))
-
-
-@app.command()
-def build(
-    names: Annotated[
-        list[str] | None, Argument(help="Starts of names, such as 03 or hw1. Default: all.")
-    ] = None,
-    check: Annotated[
-        bool, Option("--check", help="Write nothing; fail if anything is out of date.")
-    ] = False,
-    accept: Annotated[
-        bool, Option("--accept", help="Accept paragraphs changed in one language only.")
-    ] = False,
-) -> None:
-    """Generate and execute the committed notebooks from their sources."""
-    from course_utils.authoring import build
-
-    if check:
-        build.check(names or ())
-        print("The notebooks match their sources, and the two languages are in step.")
-    else:
-        for path in build.build(names or (), accept=accept):
-            print(path.as_posix(), flush=True)
-
-
-@app.command()
-def publish(
-    repo: Annotated[str, Option(help="The address of the repository, or of your fork.")],
-    ref: Annotated[str, Option(help="The branch, tag or commit that learners get.")] = "main",
-) -> None:
-    """Write the repository's address into the set-up cells, and add Colab and Binder badges."""
-    from course_utils.authoring import publish
-
-    print(publish.publish(repo, ref))
-
-
-@app.command()
-def site(out: Annotated[Path, Option(help="A new folder, or one that holds a site.")]) -> None:
-    """Build both languages as a static site whose explorers and exercises run in the page."""
-    from course_utils.authoring import site
-
-    print(site.build(out))
-    serve = f'"{sys.executable}" -m http.server --bind 127.0.0.1 -d "{out}"'
-    print(f"Exercises need a web server. To try them here: {serve}", file=sys.stderr)
+    for part in (app, *others):
+        whole.registered_commands += part.registered_commands
+    return whole
 
 
 def _fail(message: object, status: int = 1) -> None:
@@ -217,19 +123,14 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no x₁ or ○ otherwise
             stream.reconfigure(encoding="utf-8", errors="replace")
+    words = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(app(args=sys.argv[1:] or ["--help"], prog_name="course", standalone_mode=False))
+        sys.exit(_app_for(words[0])(args=words, prog_name="course", standalone_mode=False))
     except typer.Abort:
         _fail("interrupted", 130)
     except ValueError as error:
         _fail(error)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
-    except ModuleNotFoundError as error:
-        if not (extra := EXTRAS.get(str(error.name))):
-            raise
-        _fail(
-            f'this needs the {extra} extra: in the course folder, run pip install -e ".[{extra}]"'
-        )
     except UsageError as error:
         _fail(error.format_message(), 2)

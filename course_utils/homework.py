@@ -1,10 +1,9 @@
-"""What a homework notebook imports: its public checks, and the helpers that tests use.
+"""The public checks of a homework notebook, and the helpers that its tests use.
 
-Released notebooks and autograders name these, so they must keep working.
+Homework that has been handed out imports `PublicChecks`, `close` and `own` from here.
 """
 
 import inspect
-import re
 import sys
 from collections.abc import Callable
 from traceback import walk_stack
@@ -13,18 +12,22 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.old_paths import homes
+from course_utils.homework_runner import read_tests
+from course_utils.migrations import RENAMED_MODULES
 from course_utils.settings import tr
 
-_HELPERS = {"n_terms", "zero_one_error", "__getattr__", "find_spec", "<module>"}
+_ALLOWED = {"n_terms", "zero_one_error", "__getattr__", "<module>"}
 
 
-class _Borrowed(AssertionError):
-    """Its message is the same for every test, so feedback shows it even for a hidden one."""
+class UsedLibrary(AssertionError):
+    """An answer called the library function that it was meant to implement.
+
+    The message is the same for every test, so feedback shows it even for a hidden one.
+    """
 
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
-    """Whether an answer has the expected shape and values. No answer at all is simply false."""
+    """Return whether an answer has the expected shape and values. A missing answer has not."""
     try:
         given = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
@@ -36,22 +39,27 @@ def _is_in(frame: FrameType, modules: tuple[str, ...]) -> bool:
     return str(frame.f_globals.get("__name__")).startswith(modules)
 
 
-def _helps(frame: FrameType) -> bool:
-    """Whether this call is, or serves, an import or a helper that any answer may use."""
+def _is_allowed(frame: FrameType) -> bool:
+    """Return whether this call is part of an import, or of a helper that any answer may use."""
     callers = (caller for caller, _ in walk_stack(frame) if _is_in(caller, ("course_utils",)))
-    return any(caller.f_code.co_name in _HELPERS for caller in callers)
+    return any(caller.f_code.co_name in _ALLOWED for caller in callers)
 
 
 def own(function: Callable, *modules: str) -> Callable:
-    """`function`, failing if it calls into these modules: by default, the course's and sklearn."""
-    banned = tuple(home for name in modules for home in homes(name)) or ("course_utils", "sklearn")
+    """Wrap a student's function so that it fails if it calls into one of these modules.
+
+    By default they are the course's library and scikit-learn, so `own(my_phi)(X, 2)` raises
+    `UsedLibrary` if `my_phi` only calls `phi`.
+    """
+    modules = modules or ("course_utils", "sklearn")
+    banned = tuple(new for name in modules for new in RENAMED_MODULES.get(name, [name]))
 
     def watched(*arguments: Any) -> Any:
         assert callable(function), tr("The function is not defined.", "函数还没有定义。")
         used = []
 
         def watch(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and _is_in(frame, banned) and not _helps(frame):
+            if event == "call" and _is_in(frame, banned) and not _is_allowed(frame):
                 used.append(frame.f_code.co_name)
 
         before = sys.getprofile()
@@ -61,7 +69,7 @@ def own(function: Callable, *modules: str) -> Callable:
         finally:
             sys.setprofile(before)
         if used:
-            raise _Borrowed(
+            raise UsedLibrary(
                 tr(
                     "Write this yourself, without the library's version.",
                     "请自己实现，不要调用库里现成的版本。",
@@ -72,36 +80,37 @@ def own(function: Callable, *modules: str) -> Callable:
     return watched
 
 
-class PublicChecks:
-    """Otter's public tests, held in the notebook's own code.
+def failure_message(error: BaseException) -> str:
+    """Say why a test failed: an assertion's own words, or else the exception's name and text."""
+    try:
+        text = str(error)
+    except Exception:  # the student's own class, with a faulty __str__
+        text = ""
+    if isinstance(error, AssertionError) and text:
+        return text
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
-    Otter would read them from the notebook's file, which Colab does not put on disk.
+
+class PublicChecks:
+    """A homework's public tests: `grader.check("q1")` runs those of one question.
+
+    The notebook holds their text in a cell, because Colab does not put a notebook's file on disk.
     """
 
     def __init__(self, tests: dict[str, str]) -> None:
         self._tests = tests
 
     def check(self, question: str) -> None:
-        from otter.test_files import ExceptionTestFile, OKTestFile
-
         if question not in self._tests:
             raise ValueError(f"there is no question {question!r}; try {', '.join(self._tests)}")
-        space: dict[str, Any] = {}
-        exec(source := self._tests[question], space)
-        doctests = space["OK_FORMAT"]
-        test = (
-            OKTestFile.from_spec(space["test"])
-            if doctests
-            else ExceptionTestFile.from_string(source)
-        )
-        test.run(inspect.stack(0)[1].frame.f_globals)
-        if failed := [result.message for result in test.test_case_results if not result.passed]:
+        names = dict(inspect.stack(0)[1].frame.f_globals)  # a copy, since doctests assign names
+        tests = read_tests(self._tests[question]).tests
+        try:
+            for test in tests:
+                test.run(names)
+        except Exception as error:
             print(tr(f"✗ {question}: not yet.", f"✗ {question}：尚未通过。"))
-            print(
-                failed[0]
-                if doctests
-                else re.sub(r"^(AssertionError|_Borrowed): ", "", failed[0].splitlines()[-1])
-            )
+            print(failure_message(error))
         else:
             print(tr(f"✓ {question}: the public checks pass.", f"✓ {question}：公开检查已通过。"))
         print(tr("Hidden tests remain, and decide the mark.", "另有隐藏测试，成绩以它们为准。"))

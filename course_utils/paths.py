@@ -1,4 +1,4 @@
-"""Where data/, notebooks/ and instructor/ are: in the checkout, or inside an installed wheel."""
+"""Find data/ and notebooks/: in the clone, or inside the installed package."""
 
 from pathlib import Path
 

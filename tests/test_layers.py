@@ -23,7 +23,7 @@ IMPORTS = imports.by_part()
 
 
 def part_of(name):
-    """course_utils.maths.basis.Legendre is in maths, and so is course_utils.phi."""
+    """course_utils.models.bases.Legendre is in maths, and so is course_utils.phi."""
     _, first, *_ = name.split(".")
     return course_utils._HOME.get(first, first).split(".")[0]
 

@@ -1,8 +1,8 @@
 """`course lab`: open the notebooks, in the checkout or in a working folder."""
 
+import os
 import shutil
-import subprocess
-import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +14,7 @@ DEFAULT_FOLDER = Path("nonlinear-transforms")
 
 
 def copy(folder: Path) -> tuple[int, int]:
-    """Copy the notebooks that the folder lacks. Count those, and the ones left as they are."""
+    """Copy the notebooks that the folder lacks. Return how many were copied and how many kept."""
     copied = kept = 0
     folder.mkdir(parents=True, exist_ok=True)
     for source in sorted(NOTEBOOKS.rglob("*.ipynb")):
@@ -30,7 +30,20 @@ def copy(folder: Path) -> tuple[int, int]:
     return copied, kept
 
 
-def lab(folder: Path | None, language: str, options: Sequence[str]) -> int:
+def _serve(options: list[str]) -> None:
+    """Run JupyterLab in this process, so that Ctrl-C reaches it and nothing else."""
+    from jupyterlab.labapp import LabApp
+
+    # Lessons send the reader to JupyterLab's terminal to type `course`, so put that on its PATH.
+    # Naming the shell keeps JupyterLab from starting a login shell, which would reset the PATH.
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
+    terminal = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "sh"]}
+    # A Snap browser, or Windows' browser from WSL, cannot open Jupyter's redirect file.
+    LabApp.initialize_server(options, use_redirect_file=False, terminado_settings=terminal).start()
+
+
+def lab(folder: Path | None, language: str, options: Sequence[str]) -> None:
+    """Open lesson 00 in JupyterLab, which gets `options` as its command line."""
     start = "00_start_here.ipynb"
     if check_language(language) != "en":
         start = f"{language}/{start}"
@@ -40,11 +53,5 @@ def lab(folder: Path | None, language: str, options: Sequence[str]) -> int:
         folder = (folder or DEFAULT_FOLDER).resolve()
         copied, kept = copy(folder)
         print(f"{folder}: copied {copied} notebooks, left {kept} as they were.", flush=True)
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{start}"]
-    with subprocess.Popen([*command, *options], cwd=folder) as server:
-        while server.poll() is None:
-            try:
-                server.wait()
-            except KeyboardInterrupt:  # JupyterLab gets the Ctrl-C too, and asks before it stops
-                continue
-    return server.returncode
+    os.chdir(folder)
+    _serve([f"--LabApp.default_url=/lab/tree/{start}", *options])

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 import traitlets
 
 from course_utils import datasets
-from course_utils.maths.polynomial import ALGORITHMS
+from course_utils.models.polynomial import ALGORITHMS
 from course_utils.settings import tr
 
 INDENT = {"margin": "2px 2px 2px 94px"}  # for a control with no label, to line up with the rest

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from course_utils.explore.canvas import MAX_UPLOAD
 from course_utils.settings import tr
 from course_utils.tables import Table, columns, load_table, numbers, rows
+from course_utils.tables.numbers import is_numeric
 
 MAX_CLASSES = 20
 
@@ -45,7 +46,7 @@ class UploadedFile:
 
     def _likeliest_first(self) -> list[int]:
         def likelihood(j: int) -> tuple[bool, int]:
-            return len(self._classes(j)) <= 2 or not columns.is_numeric(self._cells[j]), j
+            return len(self._classes(j)) <= 2 or not is_numeric(self._cells[j]), j
 
         return sorted(self.labels, key=likelihood, reverse=True)
 

@@ -1,1 +1,1 @@
-"""Transforms, learners, conics, capacity and the choice of degree: arrays in, arrays out."""
+"""What lessons 01 to 05 teach, on Z: transforms, linear learners, conics and capacity."""

@@ -7,9 +7,10 @@ from time import monotonic
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments, fewest, limits, separation, solvers
+from course_utils.maths import arguments, separability, size_limits, solvers
+from course_utils.maths import min_error as fewest
 from course_utils.maths.learners import Fit
-from course_utils.maths.separation import Prover, Unsettled
+from course_utils.maths.separability import Prover, Unsettled
 from course_utils.settings import tr
 
 MAX_DICHOTOMIES = 100_000
@@ -41,17 +42,17 @@ def is_separable(Z: ArrayLike, y: ArrayLike) -> bool:
     cos t, a gap no wider than rounding is no gap. Where the answer turns on rounding that is large
     beside the points' spread, a ValueError says so.
     """
-    return separation.separable(*arguments.sample(Z, y))
+    return separability.separable(*arguments.sample(Z, y))
 
 
 def _check_count(N: int, r: int) -> None:
     most = 2 * sum(comb(N - 1, k) for k in range(r))  # Cover's count
     if most > MAX_DICHOTOMIES:
-        raise limits.TooLarge(
+        raise size_limits.TooLarge(
             tr(
-                f"{N} points in {r} dimensions can have {limits.count(most)} dichotomies, over the "
-                f"limit of {MAX_DICHOTOMIES:,}; use fewer points",
-                f"{r} 维空间中的 {N} 个点最多可有 {limits.count(most)} 种标法，"
+                f"{N} points in {r} dimensions can have {size_limits.count(most)} dichotomies, "
+                f"over the limit of {MAX_DICHOTOMIES:,}; use fewer points",
+                f"{r} 维空间中的 {N} 个点最多可有 {size_limits.count(most)} 种标法，"
                 f"超过了上限 {MAX_DICHOTOMIES:,}；请减少点数",
             )
         )

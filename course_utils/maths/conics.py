@@ -10,8 +10,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments, quadratic
-from course_utils.maths.quadratic import Quadratic
+from course_utils.maths import arguments, scaled_quadratic
+from course_utils.maths.scaled_quadratic import Quadratic
 from course_utils.maths.transforms import phi, term_names
 from course_utils.settings import tr
 
@@ -181,7 +181,7 @@ def classify_conic(w: ArrayLike | Estimator) -> Conic:
     The curve is where its score is 0, in the units of X, and ○ is where the score is positive.
     """
     if hasattr(w, "fit"):
-        return classify_fit(quadratic.of_estimator(w))
+        return classify_fit(scaled_quadratic.of_estimator(w))
     return _classify([Fraction(str(weight)) for weight in six(w)], ROUNDING)
 
 
@@ -190,7 +190,7 @@ def classify_fit(score: Quadratic) -> Conic:
     if conic.centre is None:
         return conic
     x1, x2 = (
-        float(quadratic.settled(Fraction(x), Fraction(x0), noise=quadratic.NOISE))
+        float(scaled_quadratic.settled(Fraction(x), Fraction(x0), noise=scaled_quadratic.NOISE))
         for x, x0 in zip(conic.centre, score.origin, strict=True)
     )
     # Three digits of a time stamp would not tell one row from another.
@@ -199,7 +199,7 @@ def classify_fit(score: Quadratic) -> Conic:
 
 
 def _classify(exact: list[Fraction], noise: Fraction | float) -> Conic:
-    total = partial(quadratic.settled, noise=noise)
+    total = partial(scaled_quadratic.settled, noise=noise)
     if not any(exact):
         return Conic("plane", "nowhere")
     top = max(map(abs, exact[3:])) or max(map(abs, exact))

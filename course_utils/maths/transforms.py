@@ -7,7 +7,7 @@ from math import comb, log
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments, limits
+from course_utils.maths import arguments, size_limits
 from course_utils.settings import tr
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -40,10 +40,10 @@ def _name(monomial: tuple[int, ...]) -> str:
 def term_names(d: int, Q: int) -> list[str]:
     """The names of `phi`'s columns: "1", "x₁", "x₂", "x₁²", "x₁x₂", … At most a million."""
     if (n := n_terms(d, Q)) > MAX_NAMES:
-        raise limits.TooLarge(
+        raise size_limits.TooLarge(
             tr(
-                f"{limits.count(n)} columns are over the limit of {MAX_NAMES:,} names",
-                f"共有 {limits.count(n)} 列，但最多只能列出 {MAX_NAMES:,} 个名称",
+                f"{size_limits.count(n)} columns are over the limit of {MAX_NAMES:,} names",
+                f"共有 {size_limits.count(n)} 列，但最多只能列出 {MAX_NAMES:,} 个名称",
             )
         )
     return [_name(monomial) for monomial in monomials(int(d), int(Q))]
@@ -69,7 +69,7 @@ def _powers(x: np.ndarray, Q: int, z: np.ndarray) -> None:
 
 
 def phi(
-    X: ArrayLike, Q: int, *, cross_terms: bool = True, max_bytes: float = limits.MAX_BYTES
+    X: ArrayLike, Q: int, *, cross_terms: bool = True, max_bytes: float = size_limits.MAX_BYTES
 ) -> np.ndarray:
     """Every monomial of degree at most Q: 1, x₁, x₂, x₁², x₁x₂, x₂², …, one row a point.
 
@@ -82,7 +82,7 @@ def phi(
     what = tr(
         f"degree {Q} on X of shape ({N}, {d})", f"对形状为 ({N}, {d}) 的 X 做 {Q} 次多项式转换"
     )
-    limits.fits(what, n, 8 * N * n, max_bytes)
+    size_limits.fits(what, n, 8 * N * n, max_bytes)
     z = np.empty((n, N))  # one row a term, so that every product runs over contiguous memory
     z[0] = 1
     if Q:

@@ -13,8 +13,7 @@ from course_utils.tables import layout, numbers
 from course_utils.tables.batches import Batch, Row, Source, clean, joined, numbered, source_of
 from course_utils.tables.cells import Cells
 from course_utils.tables.layout import Expected, to_width
-from course_utils.tables.numbers import is_numeric as is_numeric
-from course_utils.tables.wording import some as some
+from course_utils.tables.wording import some
 
 Key = str | int
 

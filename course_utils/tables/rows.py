@@ -6,11 +6,9 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from course_utils.maths.limits import TooLarge, size
+from course_utils.maths.size_limits import TooLarge, size
 from course_utils.settings import tr
 from course_utils.tables.batches import Row, Source, numbered, source_of
-from course_utils.tables.batches import clean as clean
-from course_utils.tables.splitting import SEPARATORS as SEPARATORS
 from course_utils.tables.splitting import find_separator, split
 from course_utils.tables.workbooks import sheet_rows
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from course_utils.maths.limits import TooLarge, size
+from course_utils.maths.size_limits import TooLarge, size
 from course_utils.settings import tr
 from course_utils.tables.batches import Row, filled
 from course_utils.tables.numbers import is_number

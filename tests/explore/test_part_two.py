@@ -19,7 +19,7 @@ from sklearn.preprocessing import KBinsDiscretizer, SplineTransformer
 from course_utils import PolynomialClassifier, datasets, explore, n_terms
 from course_utils.explore.compute import decomposition, families, readings
 from course_utils.explore.compute.outlines import outlines
-from course_utils.maths.basis import Legendre
+from course_utils.models.bases import Legendre
 
 
 def having(explorer, **values):

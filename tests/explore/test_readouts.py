@@ -13,7 +13,7 @@ import course_utils as cu
 from course_utils import PolynomialClassifier, datasets, explore, phi, zero_one_error
 from course_utils.explore.compute.shattering import positions
 from course_utils.explore.compute.weights import CONICS, GALLERY, TARGETS
-from course_utils.maths.polynomial import ALGORITHMS
+from course_utils.models.polynomial import ALGORITHMS
 
 pytestmark = pytest.mark.filterwarnings("ignore:PLA stopped")
 DATA = ["circle", "ellipse", "noisy_line", "xor", "moons"]

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from course_utils.grading.records import (
+from course_tools.records import (
     Blank,
     Cell,
     Mark,

@@ -3,7 +3,7 @@
 import ast
 from functools import cache
 
-from course_utils.authoring import catalogue, sources
+from course_tools.notebooks import catalogue, sources
 
 LESSONS = {source.stem[:2]: source for source in catalogue.lessons()}
 

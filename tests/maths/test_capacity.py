@@ -17,7 +17,8 @@ from course_utils import (
     vc_bound,
     zero_one_error,
 )
-from course_utils.maths import capacity, fewest
+from course_utils.maths import capacity
+from course_utils.maths import min_error as fewest
 
 
 @pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])

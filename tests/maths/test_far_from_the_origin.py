@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import count_dichotomies, is_separable, min_error, phi, zero_one_error
-from course_utils.maths import integers, separation
+from course_utils.maths import exact_algebra, separability
 from course_utils.maths.capacity import separator
 
 OFFSETS = [0, 1996, -1e5, 1e6, 1.7e9]
@@ -133,7 +133,7 @@ def test_what_floats_have_lost_is_not_guessed(Z):
 
 
 def test_a_proof_that_would_take_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(separation, "MAX_PRODUCTS", 10)
+    monkeypatch.setattr(separability, "MAX_PRODUCTS", 10)
     with pytest.raises(ValueError, match="too large"):
         is_separable(phi([[0], [1], [2], [3], [10**9]], 4), ALTERNATING[:5])
 
@@ -187,6 +187,6 @@ def test_min_error_finds_a_margin_too_narrow_for_the_program():
 @given(st.lists(st.lists(st.integers(-3, 3), min_size=3, max_size=3), min_size=1, max_size=5))
 def test_rank_and_dependence(rows):
     M, rank = np.array(rows, object) * 10**30, np.linalg.matrix_rank(rows)
-    shares = integers.dependence(M)
-    assert integers.rank(M) == rank and (shares is None) == (rank == len(rows))
+    shares = exact_algebra.dependence(M)
+    assert exact_algebra.rank(M) == rank and (shares is None) == (rank == len(rows))
     assert shares is None or (shares.any() and not (shares @ M).any())

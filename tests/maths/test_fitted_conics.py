@@ -8,8 +8,8 @@ from sklearn.linear_model import Ridge
 
 from course_utils import PolynomialClassifier, PolynomialRegressor, classify_conic, datasets, phi
 from course_utils.commands.analyze.plain import _curve
-from course_utils.maths.basis import Arnoldi, Legendre
-from course_utils.maths.polynomial import Learner
+from course_utils.models.bases import Arnoldi, Legendre
+from course_utils.models.polynomial import Learner
 
 X, y = datasets.ellipse(200, noise=0.05, rng=0)
 WHOLE = np.round(X * 60)  # so that a shift is exact

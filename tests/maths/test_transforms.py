@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import PolynomialFeatures
 
 from course_utils import n_terms, phi, term_names
-from course_utils.maths import limits
+from course_utils.maths import size_limits
 
 
 @given(st.integers(1, 6), st.integers(1, 5), st.integers(0, 6), st.integers(0, 99))
@@ -75,8 +75,8 @@ def test_the_caller_sets_the_limit():
     ids=lambda value: str(value)[:12],
 )
 def test_sizes_read_well(n, text):
-    assert limits.size(n) == text
+    assert size_limits.size(n) == text
 
 
 def test_a_count_too_long_to_read_is_rounded():
-    assert limits.count(1234) == "1,234" and limits.count(1234 * 10**400) == "1.23e+403"
+    assert size_limits.count(1234) == "1,234" and size_limits.count(1234 * 10**400) == "1.23e+403"

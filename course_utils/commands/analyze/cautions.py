@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from course_utils.commands.analyze.plain import FOLDS
-from course_utils.maths import tasks
-from course_utils.maths.tuning import Tuning
+from course_utils.models import tasks
+from course_utils.models.tune import Tuning
 from course_utils.tables.wording import some
 
 

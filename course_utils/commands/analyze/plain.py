@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from course_utils.commands.analyze.plain_text import describe
-from course_utils.maths import quadratic
+from course_utils.maths import scaled_quadratic
 from course_utils.maths.conics import classify_fit, equation
-from course_utils.maths.polynomial import Polynomial, error
-from course_utils.maths.selection import Sweep, smaller_class, sweep
 from course_utils.maths.transforms import n_terms
+from course_utils.models.polynomial import Polynomial, error
+from course_utils.models.sweep import Sweep, smaller_class, sweep
 from course_utils.tables import Table
 
 TEST_SHARE = 0.25
@@ -27,7 +27,7 @@ def default_degree(N: int, d: int) -> int:
 
 
 def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
-    score = quadratic.of_polynomial(g, Q)
+    score = scaled_quadratic.of_polynomial(g, Q)
     conic = classify_fit(score)
     return {
         "kind": conic.kind,

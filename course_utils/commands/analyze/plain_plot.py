@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_utils import plots
-from course_utils.maths.selection import Sweep
+from course_utils.models.sweep import Sweep
 
 MAX_POINTS = 2000
 

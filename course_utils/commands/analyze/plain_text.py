@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from course_utils.maths.selection import Sweep
+from course_utils.models.sweep import Sweep
 from course_utils.tables import Table
 
 

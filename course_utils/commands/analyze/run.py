@@ -10,7 +10,7 @@ from typing import Any
 
 from course_utils import tables
 from course_utils.commands.analyze import plain, predictions, tuned, tuned_text
-from course_utils.maths import tasks
+from course_utils.models import tasks
 
 
 @dataclass(frozen=True, kw_only=True)

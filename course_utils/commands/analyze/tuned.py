@@ -10,11 +10,11 @@ from sklearn.model_selection import train_test_split
 
 from course_utils.commands.analyze.cautions import cautions
 from course_utils.commands.analyze.plain import FOLDS, TEST_SHARE
-from course_utils.maths import coding_notes, intervals, tasks
-from course_utils.maths.features import features
-from course_utils.maths.table_fit import TableFit
-from course_utils.maths.table_models import algorithm_for
-from course_utils.maths.tuning import Tuning, lowest, tune
+from course_utils.models import confidence_intervals, encoding_notes, tasks
+from course_utils.models.features import features
+from course_utils.models.table_estimators import algorithm_for
+from course_utils.models.table_fit import TableFit
+from course_utils.models.tune import Tuning, lowest, tune
 from course_utils.tables import Frame, labels
 from course_utils.tables.wording import some
 
@@ -109,7 +109,11 @@ def _tested(result: Tuning, Q: int, train: Rows, test: Rows) -> tuple[dict[str, 
         model = clone(model).set_params(degree=Q, penalty=penalty).fit(train.X, train.y)
     losses = _losses(model, test, result.task)
     is_rate = result.task == tasks.CLASSIFICATION
-    interval = intervals.of_error_rate(losses) if is_rate else intervals.of_root_mean(losses)
+    interval = (
+        confidence_intervals.of_error_rate(losses)
+        if is_rate
+        else confidence_intervals.of_root_mean(losses)
+    )
     figures = {
         "degree": Q,
         "penalty": penalty,
@@ -125,11 +129,11 @@ def _verdict(result: Tuning, chosen: np.ndarray, line: np.ndarray) -> str:
         return "no curve tried"
     if result.degree < 2:
         return "line" if result.degree else "baseline"
-    return ["unconfirmed", "curve", "contradicted"][intervals.clear_winner(chosen, line)]
+    return ["unconfirmed", "curve", "contradicted"][confidence_intervals.clear_winner(chosen, line)]
 
 
 def surprises(result: Tuning, X: Any) -> list[str]:
-    return coding_notes.surprises(result.model._fit.coding, features(X, result.model._textual))
+    return encoding_notes.surprises(result.model._fit.coding, features(X, result.model._textual))
 
 
 def class_named(frame: Frame, positive: str) -> str:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from course_utils.commands.analyze.tuned import Tuned
-from course_utils.maths.tasks import CLASSIFICATION
-from course_utils.maths.tuning import short
+from course_utils.models.tasks import CLASSIFICATION
+from course_utils.models.tune import short
 from course_utils.tables.wording import some
 
 VERDICTS = {

@@ -6,7 +6,7 @@ from math import log10
 import numpy as np
 
 from course_utils.explore.compute.marks import Data, frames, mark, path, plural, power_ticks
-from course_utils.maths import limits
+from course_utils.maths import size_limits
 from course_utils.maths.capacity import vc_bound
 from course_utils.maths.transforms import n_terms
 from course_utils.settings import tr
@@ -44,7 +44,7 @@ def by_degree(d: int, N: int) -> Data:
             panel | {"marks": [*marks, mark("rings", [marks[0]["xy"][Q]], width=2, color="purple")]}
             for panel, marks in charts
         ]
-        count, size, gap = limits.count(n), limits.size(8 * N * n), f"{bound:.3g}"
+        count, size, gap = size_limits.count(n), size_limits.size(8 * N * n), f"{bound:.3g}"
         text = [
             tr(
                 f"d = {d}, Q = {Q}: {count} {plural('term', n)}", f"d = {d}，Q = {Q}：共 {count} 项"

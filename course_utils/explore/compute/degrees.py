@@ -17,9 +17,9 @@ from course_utils.explore.compute.marks import (
     region,
     x_space,
 )
-from course_utils.maths.polynomial import TIE, Learner, Polynomial, error
-from course_utils.maths.selection import chain
 from course_utils.maths.transforms import n_terms
+from course_utils.models.polynomial import TIE, Learner, Polynomial, error
+from course_utils.models.sweep import chain
 from course_utils.settings import tr
 
 TOP = 20

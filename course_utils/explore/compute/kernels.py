@@ -18,8 +18,8 @@ from course_utils.explore.compute.marks import (
     power_ticks,
     x_space,
 )
-from course_utils.maths.polynomial import error
 from course_utils.maths.transforms import n_terms
+from course_utils.models.polynomial import error
 from course_utils.settings import tr
 
 TOP, NOISE, TEST_POINTS, GRID = 15, 0.1, 4000, 90

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.explore.compute.outlines import outlines
-from course_utils.maths.polynomial import TIE
+from course_utils.models.polynomial import TIE
 from course_utils.settings import tr
 
 Data = dict[str, Any]

@@ -7,9 +7,9 @@ from sklearn.model_selection import StratifiedKFold
 
 from course_utils.explore.compute.degrees import chart, classified, curves, stopped, terms
 from course_utils.explore.compute.marks import Data, frames, points, x_space
-from course_utils.maths.folds import simplest_near_best
-from course_utils.maths.polynomial import Learner, error
-from course_utils.maths.selection import smaller_class
+from course_utils.models.polynomial import Learner, error
+from course_utils.models.sweep import smaller_class
+from course_utils.models.validation import simplest_near_best
 from course_utils.settings import tr
 from course_utils.tables import Table
 

@@ -1,0 +1,178 @@
+"""The recipe "transform, then learn" as scikit-learn estimators."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from course_utils.maths import arguments
+from course_utils.maths.arguments import Seed
+from course_utils.maths.size_limits import MAX_BYTES
+from course_utils.maths.transforms import phi
+from course_utils.models.polynomial import TIE, Learner
+from course_utils.settings import tr
+
+
+def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The two labels in sorted order, and y as −1 for the first and +1 for the second."""
+    classes = np.unique(y)
+    if len(classes) > 2:
+        raise ValueError(
+            tr(
+                f"Only binary classification is supported. y has {len(classes)} classes: "
+                "set one against the rest, as in y == label, or use tune.",
+                f"只支持二分类，但 y 有 {len(classes)} 个类别："
+                "请把其中一类与其余各类对比，例如 y == 某个标签；或改用 tune。",
+            )
+        )
+    if len(classes) < 2:
+        only = classes.tolist()[0]
+        raise ValueError(
+            tr(
+                f"y has only one class, {only!r}; two are needed",
+                f"y 只有一个类别 {only!r}，但需要两个",
+            )
+        )
+    return classes, np.where(y == classes[1], 1.0, -1.0)
+
+
+class _PolynomialModel(BaseEstimator):
+    degree: int
+
+    def _learn(self, learner: Learner, X: np.ndarray, y: np.ndarray) -> None:
+        Q = arguments.whole(tr("the degree", "次数 degree"), self.degree)
+        self._g = learner.fit(X, y, Q)
+        self._probe = X[:: 1 + len(X) // 200].copy()
+
+    def _scores(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        arguments.dense("X", X)
+        return self._g(validate_data(self, X, reset=False, dtype=float))
+
+    @property
+    def weights_(self) -> np.ndarray:
+        """w̃ for `phi(X, degree)`, in the units of X. Warns where floats cannot hold it."""
+        check_is_fitted(self)
+        basis, scores = self._g.basis, self._g(self._probe)
+        with np.errstate(all="ignore"):
+            w = basis.to_phi(self._g.w)
+            try:
+                off = np.abs(phi(self._probe, basis.Q) @ w - scores).max()
+            except ValueError:  # the monomials themselves overflow
+                off = np.inf
+        if not off <= 1e-6 * np.abs(scores).max() + TIE:
+            warnings.warn(
+                tr(
+                    "floats cannot hold these weights precisely: phi(X, degree) @ weights_ does "
+                    "not give the model's scores. Use predict, which is unaffected, or centre and "
+                    "scale X.",
+                    "浮点数无法精确表示这些权重：phi(X, degree) @ weights_ 算不出模型的得分。"
+                    "请使用不受影响的 predict，或先对 X 做中心化和缩放。",
+                ),
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        return w
+
+    def __dir__(self) -> list[str]:
+        # Displaying an estimator reads every attribute that it lists, and this one can warn.
+        return [name for name in super().__dir__() if name != "weights_"]
+
+
+class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
+    """g(x) = sign(w̃ᵀΦ(x)) for any two labels. A feature's unit and offset do not matter.
+
+    `algorithm` is "least_squares", "logistic", "pocket" or "pla". For the first two, `penalty`
+    multiplies the squared weights in the Legendre basis, the constant's aside. The last two make
+    at most `max_updates` updates, in a shuffled order given `rng`; pocket sets out from least
+    squares. A fit that needs more than `max_bytes` is refused.
+    """
+
+    def __init__(
+        self,
+        degree: int = 2,
+        algorithm: str = "least_squares",
+        *,
+        penalty: float = 0.0,
+        max_updates: int = 1000,
+        rng: Seed = None,
+        max_bytes: float = MAX_BYTES,
+    ) -> None:
+        self.degree = degree
+        self.algorithm = algorithm
+        self.penalty = penalty
+        self.max_updates = max_updates
+        self.rng = rng
+        self.max_bytes = max_bytes
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn w̃. `converged_` then means what `converged` does for the plain learner."""
+        learner = Learner(self.algorithm, self.penalty, self.max_updates, self.rng, self.max_bytes)
+        arguments.dense("X", X)
+        points, labels = validate_data(self, X, y, dtype=float)
+        check_classification_targets(labels)
+        self.classes_, labels = signs(labels)
+        self._learn(learner, points, labels)
+        self.converged_ = self._g.converged
+        if self.algorithm == "pla" and not self.converged_:
+            warnings.warn(
+                tr(
+                    f"PLA stopped after {self.max_updates:,} updates without converging: the data "
+                    "may not be separable at this degree. Try pocket, or raise max_updates.",
+                    f"PLA 更新 {self.max_updates:,} 次后仍未收敛，已停止："
+                    "数据在这个次数下可能不可分。请改用 pocket，或调大 max_updates。",
+                ),
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The score w̃ᵀΦ(x): positive for `classes_[1]`."""
+        s = self._scores(X)
+        return np.where(np.abs(s) <= TIE, 0, s)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The label of each row."""
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(int)]
+
+    @available_if(lambda self: self.algorithm == "logistic")
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The probability of each class. Only logistic regression has one."""
+        return expit(np.outer(self.decision_function(X), [-1, 1]))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class PolynomialRegressor(RegressorMixin, _PolynomialModel):
+    """Least squares on Φ(x) for real y. The arguments are those of `PolynomialClassifier`."""
+
+    def __init__(
+        self, degree: int = 2, *, penalty: float = 0.0, max_bytes: float = MAX_BYTES
+    ) -> None:
+        self.degree = degree
+        self.penalty = penalty
+        self.max_bytes = max_bytes
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn w̃."""
+        learner = Learner(penalty=self.penalty, max_bytes=self.max_bytes)
+        arguments.dense("X", X)
+        points, values = validate_data(self, X, y, dtype=float, y_numeric=True)
+        self._learn(learner, points, arguments.finite("y", values))
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """w̃ᵀΦ(x) for each row."""
+        return self._scores(X)

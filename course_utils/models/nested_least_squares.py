@@ -1,0 +1,136 @@
+"""Least squares for every degree and every fold from one pass over the rows.
+
+Φ_{Q−1} is a prefix of Φ_Q, so the R factor of [Z y] serves all degrees, and the folds' factors
+stack into each training set's. Rows are taken in blocks: memory does not grow with N.
+"""
+
+from collections.abc import Iterator
+from math import comb
+
+import numpy as np
+from scipy.linalg import lapack
+
+from course_utils.maths.progress import Tick
+from course_utils.models.bases import Arnoldi, Basis, Legendre
+from course_utils.models.polynomial import TIE, WELL_CONDITIONED
+from course_utils.models.validation import Split
+
+SAMPLE = 5000
+
+
+def _blocks(
+    basis: Basis, X: np.ndarray, rows: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    size = max(2048, 2 * basis.sizes[-1])
+    for i in range(0, len(rows), size):
+        yield rows[i : i + size], basis(X[rows[i : i + size]])
+
+
+def _absorb(R: np.ndarray, B: np.ndarray, triangular: bool = False) -> np.ndarray:
+    """The R factor of the rows of R and B together."""
+    triangular_rows = len(B) if triangular else 0
+    return lapack.dtpqrt(triangular_rows, min(len(R), 16), R, B)[0]
+
+
+def _factor(basis: Basis, X: np.ndarray, y: np.ndarray, rows: np.ndarray, tick: Tick) -> np.ndarray:
+    n = basis.sizes[-1]
+    R = np.zeros((n + 1, n + 1), order="F")
+    for block, Z in _blocks(basis, X, rows):
+        R = _absorb(R, np.vstack([Z.T, y[block]]).T)
+        tick(len(block))
+    return R
+
+
+def _is_partition(splits: list[Split], N: int) -> bool:
+    def once(*parts: np.ndarray) -> bool:
+        return bool((np.bincount(np.concatenate(parts), minlength=N) == 1).all())
+
+    if not splits:
+        return False
+    tests = [test for _, test in splits]
+    return once(*tests) and all(once(train, test) for train, test in splits)
+
+
+def _factors(
+    basis: Basis, X: np.ndarray, y: np.ndarray, splits: list[Split], tick: Tick
+) -> list[np.ndarray]:
+    """R for all rows, then for each training set."""
+    if not _is_partition(splits, len(y)):
+        sets = [np.arange(len(y)), *(train for train, _ in splits)]
+        return [_factor(basis, X, y, rows, lambda n: tick(n // len(sets))) for rows in sets]
+    folds = [_factor(basis, X, y, test, tick) for _, test in splits]
+    # before[i] covers the folds up to i, and after[i] those after i.
+    before, after = [folds[0]], [folds[-1]]
+    for i in range(1, len(folds)):
+        before.append(_absorb(before[-1], folds[i], triangular=True))
+    for R in folds[-2:0:-1]:
+        after.insert(0, _absorb(after[0], R, triangular=True))
+    middle = [_absorb(before[i - 1], after[i], triangular=True) for i in range(1, len(folds) - 1)]
+    return [before[-1], after[0], *middle, before[-2]]
+
+
+def _sound(factors: list[np.ndarray], sizes: list[int], least: float) -> list[int]:
+    """The sizes at which every training set has full, well-conditioned column rank."""
+    for R in factors:
+        while sizes and not lapack.dtrcon(R[: sizes[-1], : sizes[-1]])[0] > least:
+            sizes = sizes[:-1]
+    return sizes
+
+
+def _weights(R: np.ndarray, sizes: list[int]) -> np.ndarray:
+    """One column a degree, padded with zeros."""
+    n = sizes[-1]
+    in_degree = np.arange(n)[:, None] < sizes
+    return lapack.dtrtrs(R[:n, :n], np.where(in_degree, R[:n, -1:], 0))[0]
+
+
+def _adapted(X: np.ndarray, Q: int) -> Arnoldi:
+    """A basis learned from some of the rows, the far-out ones among them."""
+    if len(X) <= SAMPLE:
+        return Arnoldi(X, Q)
+    ranks = np.unique(np.geomspace(1, len(X), 200).astype(int)) - 1
+    tails = [np.argsort(x)[np.r_[ranks, -1 - ranks]] for x in X.T]
+    spread = np.arange(0, len(X), len(X) // SAMPLE)
+    rows = np.unique(np.concatenate([spread, *tails]))
+    return Arnoldi(X[rows], Q)
+
+
+def all_degrees(
+    X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split], tick: Tick
+) -> tuple[Basis, np.ndarray, np.ndarray]:
+    """The basis, the weights on all rows, and a table with one row a degree: the mean squared
+    error, E_in, then each split's error. It ends early if a degree has no unique solution."""
+    N, d = X.shape
+    basis: Basis = Legendre(X, Q)
+    factors = _factors(basis, X, y, splits, tick)
+    sizes = _sound(factors, basis.sizes, WELL_CONDITIONED / 10)
+    if len(sizes) <= Q and N > SAMPLE:  # refitting so many rows for each degree would be costly
+        other = _adapted(X, Q)
+        whole = [n for q, n in enumerate(other.sizes) if n == comb(q + d, d)]
+        if len(whole) > len(sizes):
+            theirs = _factors(other, X, y, splits, lambda _: tick(0))
+            # What ill-conditioning remains is the data's own: no basis would do better.
+            if len(more := _sound(theirs, whole, 1e-12)) > len(sizes):
+                basis, factors, sizes = other, theirs, more
+    W = [_weights(R, sizes) for R in factors]
+
+    def errors(rows: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+        stacked, wrong = np.hstack(weights).T, 0
+        for block, Z in _blocks(basis, X, rows):
+            positive = stacked @ Z.T[: sizes[-1]] > TIE
+            wrong += (positive != (y[block] > 0)).sum(axis=1)
+            tick(len(block))
+        return np.reshape(wrong, (len(weights), -1))
+
+    counts = [errors(test, W[0], Wk) for (_, test), Wk in zip(splits, W[1:], strict=True)]
+    tested = np.concatenate([np.empty(0, int), *(test for _, test in splits)])
+    if (np.bincount(tested, minlength=N) == 1).all():  # the folds have already met every row
+        e_in = sum(of_all for of_all, _ in counts) / N
+    else:
+        e_in = errors(np.arange(N), W[0])[0] / N
+    # What the first n columns leave of y is in R's last column, from row n down.
+    squares = factors[0][:, -1] ** 2
+    left_from = np.cumsum(squares[::-1])[::-1]
+    loss = left_from[sizes] / N
+    e_val = [of_fold / len(test) for (_, of_fold), (_, test) in zip(counts, splits, strict=True)]
+    return basis, W[0], np.column_stack([loss, e_in, *e_val])

@@ -1,0 +1,138 @@
+"""Fit one polynomial of one degree with any of the four algorithms, accurately in any units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_utils.maths import arguments, size_limits, solvers
+from course_utils.maths.arguments import Seed
+from course_utils.maths.transforms import n_terms
+from course_utils.models.bases import Arnoldi, Basis, Legendre
+from course_utils.settings import tr
+
+ALGORITHMS = ("least_squares", "logistic", "pocket", "pla")
+TIE = 1e-12  # a classifier's score this small is a rounded 0
+WELL_CONDITIONED = 1e-8  # the least ratio of singular values at which Legendre is trusted
+BLOCK_BYTES = 16_000_000
+Solved = tuple[np.ndarray, bool, int]  # the weights, whether they converged, and the updates
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial:
+    basis: Basis
+    w: np.ndarray
+    converged: bool = True
+    updates: int = 1
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        """The scores, a block of rows at a time."""
+        rows = max(BLOCK_BYTES // (8 * self.basis.sizes[-1]), 64)
+        blocks = (self.basis(X[i : i + rows])[:, : len(self.w)] for i in range(0, len(X), rows))
+        return np.concatenate([Z @ self.w for Z in blocks])
+
+
+def error(s: np.ndarray, y: np.ndarray) -> float:
+    return solvers.mistakes(s - TIE, y) / len(y)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """An algorithm with its settings. The penalty is on the Legendre weights, bar the constant."""
+
+    algorithm: str = "least_squares"
+    penalty: float = 0
+    max_updates: int = 1000
+    rng: Seed = None
+    max_bytes: float = size_limits.MAX_BYTES
+
+    def __post_init__(self) -> None:
+        if self.algorithm not in ALGORITHMS:
+            names = ", ".join(ALGORITHMS)
+            raise ValueError(
+                tr(
+                    f"algorithm must be one of {names}, not {self.algorithm!r}",
+                    f"algorithm 必须是 {names} 之一，而不是 {self.algorithm!r}",
+                )
+            )
+        if arguments.non_negative("penalty", self.penalty) and self.algorithm in ("pla", "pocket"):
+            raise ValueError(
+                tr(
+                    f"a penalty needs least_squares or logistic, not {self.algorithm}",
+                    f"penalty 只能用于 least_squares 或 logistic，不能用于 {self.algorithm}",
+                )
+            )
+        arguments.whole("max_updates", self.max_updates)
+
+    def loss(self, g: Polynomial, s: np.ndarray, y: np.ndarray) -> float:
+        """What the algorithm minimises, per row, for a polynomial g with scores s."""
+        cost = self.penalty * (g.w[1:] @ g.w[1:]) / len(y) if self.penalty else 0
+        if self.algorithm == "least_squares":
+            return float(np.mean((s - y) ** 2) + cost)
+        if self.algorithm == "logistic":
+            return float(np.mean(np.logaddexp(0, -y * s)) + cost)
+        return error(s, y)
+
+    def fit(
+        self, X: np.ndarray, y: np.ndarray, Q: int, start: np.ndarray | None = None
+    ) -> Polynomial:
+        """`start` holds the scores of a lower degree, from which pocket may set out."""
+        N, d = X.shape
+        n = n_terms(d, Q)
+        what = tr(
+            f"a fit of degree {Q} on {N:,} rows of {d} features",
+            f"对 {N:,} 行、{d} 个特征的数据做 {Q} 次多项式拟合",
+        )
+        size_limits.fits(what, n, 4 * 8 * N * n, self.max_bytes)  # the matrix, and the SVD's copies
+        legendre = Legendre(X, Q)
+        if self.penalty:
+            return Polynomial(legendre, *self._penalised(legendre(X), y))
+        span = solvers.span(legendre(X))
+        g = Polynomial(legendre, *self._in_span(span, y, start))
+        # Binary or repeated columns leave a clean gap in the spectrum. Skew leaves a slope.
+        sloping = (span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))
+        if not sloping.any():
+            return g
+        loss = self.loss(g, g(X), y)
+        if loss <= 1e-9 * np.var(y):
+            return g
+        arnoldi = Arnoldi(X, Q)
+        other = Polynomial(arnoldi, *self._in_span(solvers.span(arnoldi(X)), y, start))
+        # With every term, the better-conditioned basis wins a tie. With fewer, it must do better.
+        allowance = 1 + 1e-6 if arnoldi.sizes[-1] == n else 1 - 1e-6
+        return other if self.loss(other, other(X), y) < loss * allowance else g
+
+    def weights(self, Z: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """The fit on these columns as they are, of which the first is the constant."""
+        if self.penalty:
+            return self._penalised(Z, y)[0]
+        return self._in_span(solvers.span(Z), y, None)[0]
+
+    def _penalised(self, Z: np.ndarray, y: np.ndarray) -> Solved:
+        if self.algorithm == "least_squares":
+            return solvers.ridge(Z, y, self.penalty, intercept=False), True, 1
+        T, p = solvers.penalised(Z, self.penalty, intercept=False)
+        v, converged, updates = solvers.newton(Z @ T, y, p, self.max_updates)
+        return T @ v, bool(converged), updates
+
+    def _in_span(self, span: solvers.Span, y: np.ndarray, start: np.ndarray | None) -> Solved:
+        U, T, _ = span
+        if self.algorithm == "least_squares":
+            return T @ (U.T @ y), True, 1
+        zero = np.zeros(U.shape[1])
+        if self.algorithm == "logistic":
+            v, converged, updates = solvers.newton(U, y, zero, min(self.max_updates, 200))
+            return T @ v, bool(converged), updates
+        starts = [U.T @ s for s in (start, y) if s is not None]
+        if self.rng is not None:
+            order = np.random.default_rng(self.rng).permutation(len(y))
+            U, y = U[order], y[order]
+        # Orthogonal rows score 0 only up to rounding, which must not pass for being right.
+        if self.algorithm == "pla":
+            steps = solvers.pla_steps(U, y, zero, 1e-9)
+            v, converged, updates = solvers.last(steps, self.max_updates)
+        else:
+            best_start = min(starts, key=lambda v: error(U @ v, y))
+            steps = solvers.pla_steps(U, y, best_start, 1e-9)
+            steps = (step._replace(scores=step.scores - TIE) for step in steps)
+            v, converged, updates = solvers.best(steps, y, self.max_updates)
+        return T @ v, converged, updates

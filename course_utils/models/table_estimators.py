@@ -1,0 +1,135 @@
+"""What `tune` returns: estimators that take a table with text and gaps, and any label."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import log_expit, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from course_utils.maths import arguments
+from course_utils.maths.size_limits import MAX_BYTES
+from course_utils.models import tasks
+from course_utils.models.features import Features, features
+from course_utils.models.table_fit import TableFit, afford
+from course_utils.settings import tr
+
+
+def algorithm_for(task: str, algorithm: str | None) -> str:
+    """The task's default, or the given algorithm if it suits the task."""
+    if algorithm is None:
+        return "logistic" if task == tasks.CLASSIFICATION else "least_squares"
+    if task == tasks.REGRESSION and algorithm != "least_squares":
+        raise ValueError(
+            tr(
+                f"a quantity is fitted by least_squares, not by {algorithm}",
+                f"连续值标签要用 least_squares 拟合，不能用 {algorithm}",
+            )
+        )
+    if algorithm not in ("least_squares", "logistic"):
+        raise ValueError(
+            tr(
+                f"a penalty needs least_squares or logistic, not {algorithm}",
+                f"penalty 只能用于 least_squares 或 logistic，不能用于 {algorithm}",
+            )
+        )
+    return algorithm
+
+
+class _TableModel(BaseEstimator):
+    _task: str
+
+    def __init__(
+        self,
+        degree: int = 2,
+        algorithm: str = "least_squares",
+        *,
+        penalty: float = 1.0,
+        logs: bool = False,
+        max_bytes: float = MAX_BYTES,
+    ) -> None:
+        self.degree = degree
+        self.algorithm = algorithm
+        self.penalty = penalty
+        self.logs = logs
+        self.max_bytes = max_bytes
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the coding of each column, and then the weights."""
+        table = features(X)
+        return self._fit_features(table, tasks.labels(y, table.N))
+
+    def _fit_features(self, X: Features, y: np.ndarray) -> Self:
+        Q = arguments.whole(tr("the degree", "次数 degree"), self.degree)
+        penalty = arguments.non_negative("penalty", self.penalty)
+        algorithm = algorithm_for(self._task, self.algorithm)
+        tasks.check(y, self._task)
+        fit = TableFit(X, y, self._task, self.logs)
+        afford(Q, X.N, fit.coding.sizes(X, Q)[Q], fit.target.Y.shape[1], self.max_bytes)
+        fit.learn(range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
+        self._fit, self._names, self._textual = fit, X.names, X.textual
+        self.n_features_in_ = len(X.names)
+        return self
+
+    def _in_order(self, X: Any) -> Any:
+        """A DataFrame's columns are found by name, if the training table's had names."""
+        own = [str(name) for name in getattr(X, "columns", ())]
+        unnamed = self._names == [str(j) for j in range(self.n_features_in_)]
+        if not own or unnamed or own == self._names:
+            return X
+        if missing := [name for name in self._names if name not in own]:
+            raise ValueError(tr(f"X lacks the column {missing[0]!r}", f"X 缺少列 {missing[0]!r}"))
+        return X.iloc[:, [own.index(name) for name in self._names]]
+
+    def _scores(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        table = features(self._in_order(X), self._textual)
+        return np.concatenate([scores[0, 0] for _, scores in self._fit.scores(table)])
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The label of each row."""
+        scores = self._scores(X)
+        return self._fit.target.predict(scores)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+class TableClassifier(ClassifierMixin, _TableModel):
+    """`PolynomialClassifier` for any table, and for any number of classes.
+
+    With `logs`, skewed columns are put on a logarithmic scale. `tune` says how the rest are coded.
+    """
+
+    _task = tasks.CLASSIFICATION
+
+    @property
+    def classes_(self) -> np.ndarray:
+        """The labels, in sorted order."""
+        check_is_fitted(self)
+        return self._fit.target.classes  # type: ignore[union-attr]
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Each class's score against the rest. With two classes, that of `classes_[1]` alone."""
+        scores = self._scores(X)
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    @available_if(lambda self: self.algorithm == "logistic")
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's probability against the rest, scaled so that they add up to 1."""
+        scores = self._scores(X)
+        if len(self.classes_) == 2:
+            scores = scores * [-1, 1]
+        return softmax(log_expit(scores), axis=1)
+
+
+class TableRegressor(RegressorMixin, _TableModel):
+    """`PolynomialRegressor` for any table. The arguments are those of `TableClassifier`."""
+
+    _task = tasks.REGRESSION
+
+
+MODELS = {tasks.CLASSIFICATION: TableClassifier, tasks.REGRESSION: TableRegressor}

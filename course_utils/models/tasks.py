@@ -1,0 +1,130 @@
+"""The two things that a label can be: a class, or a quantity."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from course_utils.maths import arguments
+from course_utils.models.polynomial import TIE
+from course_utils.settings import tr
+
+CLASSIFICATION, REGRESSION = "classification", "regression"
+_SPELLINGS = dict.fromkeys(["class", "classes", "classify", CLASSIFICATION], CLASSIFICATION)
+_SPELLINGS |= dict.fromkeys(["quantity", REGRESSION], REGRESSION)
+FEW_VALUES = 12
+MOST_CLASSES = 100
+
+
+def labels(y: Any, N: int) -> np.ndarray:
+    """y as an array of numbers if it holds nothing else, and with no gap."""
+    y = arguments.one_per_row(y, N)
+    if y.dtype == object:
+        import pandas as pd
+
+        missing = pd.isna(y)
+    else:
+        missing = y != y
+    if missing.any():
+        raise ValueError(
+            tr(
+                "y holds NaN: drop the rows that have no label",
+                "y 含有 NaN（缺失值）：请删去没有标签的行",
+            )
+        )
+    if y.dtype != object:
+        return y
+    if all(isinstance(label, Real) for label in y):
+        return np.array(y.tolist())
+    return y.astype(str)
+
+
+def infer(y: np.ndarray) -> str:
+    """Words, two values, or a few whole numbers that repeat, are classes."""
+    if y.dtype.kind not in "iuf":
+        return CLASSIFICATION
+    values = np.unique(arguments.finite("y", y))
+    few = len(values) <= min(FEW_VALUES, len(y) / 2)
+    if len(values) <= 2 or (few and (values % 1 == 0).all()):
+        return CLASSIFICATION
+    return REGRESSION
+
+
+def named(task: str) -> str:
+    if (found := _SPELLINGS.get(str(task).lower())) is None:
+        raise ValueError(
+            tr(
+                f"the task must be classification or regression, not {task!r}",
+                f"task 必须是 classification（分类）或 regression（回归），而不是 {task!r}",
+            )
+        )
+    return found
+
+
+def check(y: np.ndarray, task: str) -> None:
+    count = len(np.unique(y))
+    if count < 2:
+        only = y.tolist()[0]
+        raise ValueError(
+            tr(
+                f"every label is {only!r}, so there is nothing to learn",
+                f"所有标签都是 {only!r}，没有可学的东西",
+            )
+        )
+    if task == CLASSIFICATION and count > MOST_CLASSES:
+        raise ValueError(
+            tr(
+                f"the label has {count:,} classes, over the limit of {MOST_CLASSES}; "
+                "is it a name or a quantity?",
+                f"标签有 {count:,} 个类别，超过了上限 {MOST_CLASSES}；它是不是名称或连续值？",
+            )
+        )
+
+
+class Classes:
+    """One score for each class against the rest; the highest wins. Two classes need only one."""
+
+    def __init__(self, y: np.ndarray) -> None:
+        self.classes = np.unique(y)
+        scored = self.classes[1:] if len(self.classes) == 2 else self.classes
+        self.Y = np.where(y[:, None] == scored, 1.0, -1.0)
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        """The last axis of `scores` runs over the columns of Y."""
+        return self.classes[self._winners(scores)]
+
+    def _winners(self, scores: np.ndarray) -> np.ndarray:
+        if len(self.classes) == 2:
+            return (scores[..., 0] > TIE).view(np.int8)
+        return (scores >= scores.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
+
+    def losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Whether each row is wrong. A class that training lacked is always missed."""
+        places = np.where(np.isin(y, self.classes), self.classes.searchsorted(y), -1)
+        return self._winners(scores) != places.astype(np.int8)
+
+    @staticmethod
+    def error(mean_loss: Any) -> Any:
+        return mean_loss
+
+
+class Quantity:
+    """One score, which is the prediction less the training mean."""
+
+    def __init__(self, y: np.ndarray) -> None:
+        y = arguments.finite("y", y)
+        self.mean = y.mean()  # taken off, so that a large offset costs no digits
+        self.Y = (y - self.mean)[:, None]
+
+    def predict(self, scores: np.ndarray) -> np.ndarray:
+        return scores[..., 0] + self.mean
+
+    def losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return (scores[..., 0] - (y - self.mean)) ** 2
+
+    @staticmethod
+    def error(mean_loss: Any) -> Any:
+        return np.sqrt(mean_loss)
+
+
+TARGETS: dict[str, type[Classes] | type[Quantity]] = {CLASSIFICATION: Classes, REGRESSION: Quantity}

@@ -1,0 +1,193 @@
+"""Choose the degree and the penalty together, by cross-validation."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_utils.maths import arguments, size_limits
+from course_utils.maths.arguments import Seed
+from course_utils.maths.progress import Tick, progress
+from course_utils.models import encoding_notes, tasks, validation
+from course_utils.models.features import Features, features
+from course_utils.models.sweep import checked_degree
+from course_utils.models.table_estimators import MODELS, algorithm_for
+from course_utils.models.table_fit import TableFit, afford
+from course_utils.models.validation import Split
+from course_utils.settings import tr
+
+MAX_PENALTIES = 1000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    """`e_val[Q, i]` is the validation error of degree Q at `penalties[i]`, and `se` its standard
+    error. `model` has the chosen `degree` and `penalty`, and is fitted to all the rows. `note`
+    says how columns were coded, and why the degrees ended early if they did."""
+
+    task: str
+    terms: np.ndarray
+    penalties: np.ndarray
+    e_val: np.ndarray
+    se: np.ndarray
+    degree: int
+    penalty: float
+    model: Any
+    note: str
+
+    def __repr__(self) -> str:
+        lines = [
+            tr("  Q    terms   best λ     E_val ± s.e.", "  Q     项数   最佳 λ     E_val ± 标准误")
+        ]
+        for Q, n in enumerate(self.terms):
+            i = lowest(self.e_val[Q], self.penalties)
+            penalty = short(self.penalties[i]) if Q else "-"
+            validated = f"{self.figure(self.e_val[Q, i]):>9} ± {self.figure(self.se[Q, i])}"
+            line = f"{Q:3} {n:8,} {penalty:>8} {validated}"
+            if self.degree == Q:
+                line += tr("  <- chosen", "  <- 选中")
+            lines.append(line)
+        return "\n".join([*lines, self.note]).rstrip()
+
+    @property
+    def choice(self) -> str:
+        """The chosen pair as text. A constant has nothing to penalise."""
+        return f"Q = {self.degree}, λ = {short(self.penalty)}" if self.degree else "Q = 0"
+
+    def figure(self, error: float) -> str:
+        """An error as text, with the decimals that suit this table's."""
+        least = self.e_val.min()
+        if self.task == tasks.CLASSIFICATION or not least:
+            return f"{error:.3f}"
+        decimals = 3 - int(np.floor(np.log10(least)))
+        return f"{error:,.{max(decimals, 0)}f}" if decimals < 8 else f"{error:.3g}"
+
+
+def short(number: float, digits: int = 2) -> str:
+    """316.2 is 320, and not 3.2e+02."""
+    return f"{float(f'{number:.{digits}g}'):.12g}"
+
+
+def lowest(e_val: np.ndarray, penalties: np.ndarray) -> int:
+    """The position of the best penalty. Error rates often tie: take the middle of those that do."""
+    tied = np.flatnonzero(e_val <= e_val.min() * (1 + 1e-12))
+    return int(tied[np.argsort(penalties[tied])][len(tied) // 2])
+
+
+def _choose(errors: np.ndarray, penalties: np.ndarray) -> tuple[int, float]:
+    """From errors[fold, Q, i]: each degree at its best penalty, and the simplest near the best."""
+    best = [lowest(e_val, penalties) for e_val in errors.mean(axis=0)]
+    Q = validation.simplest_near_best(errors[:, range(len(best)), best])
+    return Q, float(penalties[best[Q]])
+
+
+def _penalties(penalties: ArrayLike | None) -> np.ndarray:
+    if penalties is None:
+        return np.logspace(-4, 3, 15)
+    values = np.atleast_1d(arguments.finite("penalties", penalties))
+    if values.ndim > 1 or not 0 < len(values) <= MAX_PENALTIES or values.min() < 0:
+        raise ValueError(
+            tr(
+                f"penalties must list 1 to {MAX_PENALTIES:,} non-negative numbers",
+                f"penalties 必须列出 1 到 {MAX_PENALTIES:,} 个非负数",
+            )
+        )
+    return values.copy()
+
+
+def _reach(sizes: list[int], N: int, scores: int, max_bytes: float) -> tuple[int, str]:
+    """The highest degree that fits in memory, and a note if it is not the last."""
+    for Q, n in enumerate(sizes):
+        try:
+            afford(Q, N, n, (Q + 1) * scores, max_bytes)
+        except size_limits.TooLarge as why:
+            if not Q:
+                raise
+            return Q - 1, tr(f"Stopped at Q = {Q - 1}: {why}.", f"在 Q = {Q - 1} 处停止。{why}。")
+    return len(sizes) - 1, ""
+
+
+@dataclass
+class _Search:
+    X: Features
+    y: np.ndarray
+    task: str
+    algorithm: str
+    penalties: np.ndarray
+    splits: list[Split]
+
+    def _fit(self, rows: np.ndarray, logs: bool) -> TableFit:
+        return TableFit(self.X[rows], self.y[rows], self.task, logs)
+
+    def most_terms(self, whole: TableFit, Q: int) -> list[int]:
+        """A fold may have more terms than the whole, if its categories become few enough."""
+        fits = [whole]
+        if any(self.X.textual):
+            fits += [self._fit(train, logs=False) for train, _ in self.splits]
+        return list(map(max, zip(*(fit.coding.sizes(self.X, Q) for fit in fits), strict=True)))
+
+    def errors(self, Q: int, logs: bool, tick: Tick) -> np.ndarray:
+        """errors[fold, degree, penalty]"""
+        found = []
+        for train, test in self.splits:
+            fit = self._fit(train, logs)
+            fit.learn(range(Q + 1), self.algorithm, self.penalties, tick)
+            found.append(fit.errors(self.X[test], self.y[test]))
+        return np.array(found)
+
+
+def tune(
+    X: Any,
+    y: ArrayLike,
+    max_degree: int,
+    *,
+    penalties: ArrayLike | None = None,
+    algorithm: str | None = None,
+    cv: Any = 5,
+    task: str | None = None,
+    rng: Seed = 0,
+    max_bytes: float = size_limits.MAX_BYTES,
+) -> Tuning:
+    """Validate every degree up to `max_degree` at every penalty, choose a pair, and fit it.
+
+    X is an array or a DataFrame, and may hold text and gaps. y holds classes or a quantity: words,
+    two values and up to 12 whole numbers are taken for classes, unless `task` says "classification"
+    or "regression". The error is the share of mistakes, or the root mean squared error.
+
+    `algorithm` is "logistic", the default for classes, or "least_squares". `penalties` default to
+    15 values from 1e-4 to 1e3, and mean what they do for `PolynomialClassifier`. `cv` is a number
+    of folds, shuffled by `rng`, or scikit-learn splits. The choice is the lowest degree that, at
+    its best penalty, is within one standard error of the best.
+
+    Each fold learns its own coding of the columns. A category with three rows or more gets an
+    indicator, and a rare or new one gets none; past 50 of them, each becomes its rows' mean label.
+    A gap among numbers becomes the median, with an indicator. If columns are skewed, the search is
+    run with and without logarithms of them, and the result is that of the winner.
+    """
+    table = features(X)
+    y = tasks.labels(y, table.N)
+    task = tasks.infer(y) if task is None else tasks.named(task)
+    tasks.check(y, task)
+    algorithm = algorithm_for(task, algorithm)
+    max_degree, grid = checked_degree(max_degree), _penalties(penalties)
+    splits = validation.splits(X, y, cv, rng, stratified=task == tasks.CLASSIFICATION)
+
+    search = _Search(table, y, task, algorithm, grid, splits)
+
+    whole = TableFit(table, y, task, logs=False)
+    scores = len(grid) * whole.target.Y.shape[1]
+    top, stopped = _reach(search.most_terms(whole, max_degree), table.N, scores, max_bytes)
+    scales = [False, True] if whole.coding.skewed else [False]
+    with progress(len(scales) * len(splits) * (top + 1) * scores, tr("fits", "拟合")) as bar:
+        tried = {logs: search.errors(top, logs, bar.update) for logs in scales}
+    logs = min(tried, key=lambda logs: tried[logs].mean(axis=0).min())
+    errors = tried[logs]
+
+    Q, penalty = _choose(errors, grid)
+    model = MODELS[task](Q, algorithm, penalty=penalty, logs=logs, max_bytes=max_bytes)
+    model._fit_features(table, y)
+    terms = np.array(whole.coding.sizes(table, top))
+    e_val, se = errors.mean(axis=0), validation.standard_error(errors)
+    notes = [*encoding_notes.treatments(model._fit.coding, table), stopped]
+    return Tuning(task, terms, grid, e_val, se, Q, penalty, model, "\n".join(notes).strip())

@@ -1,1 +1,0 @@
-"""From a master and a key to a class's homework. Needs the `teach` extra."""

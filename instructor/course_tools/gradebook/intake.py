@@ -1,0 +1,125 @@
+"""The files in a download or a folder. Nothing is unpacked: a file is read when its turn comes."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from time import localtime
+
+from course_tools.gradebook.platforms import moodle
+from course_utils.maths.size_limits import size
+from course_utils.settings import tr
+from course_utils.tables.rows import as_text
+
+MAX_ZIP_BYTES = 2_000_000_000
+MAX_FILES = 20_000
+MAX_NOTEBOOK_BYTES = 50_000_000
+_LITTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+
+
+@dataclass
+class File:
+    path: str
+    size: int
+    order: tuple  # the later of two files has the larger one
+    _read: Callable[[], bytes]
+    late: bool = False
+
+    def read(self) -> bytes:
+        if self.size > MAX_NOTEBOOK_BYTES:
+            has, most = size(self.size), size(MAX_NOTEBOOK_BYTES)
+            raise ValueError(
+                tr(f"it is {has}, over the limit of {most}", f"它有 {has}，超过了 {most} 的上限")
+            )
+        try:
+            return self._read()
+        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise ValueError(
+                tr(f"it could not be read ({error})", f"无法读取（{error}）")
+            ) from None
+
+
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """A zip made on Windows or a Mac does not say how its names are encoded."""
+    unmarked = [entry for entry in entries if not entry.flag_bits & 0x800]
+    raw = "\n".join(entry.filename for entry in unmarked).encode("cp437")
+    decoded = dict(zip(unmarked, as_text(raw).split("\n"), strict=False))
+    return [decoded.get(entry, entry.filename).replace("\\", "/") for entry in entries]
+
+
+def _in_zip(archive: zipfile.ZipFile, most_bytes: int) -> list[File]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    total = sum(entry.file_size for entry in entries)
+    if total > most_bytes or len(entries) > MAX_FILES:
+        raise ValueError(
+            f"the zip holds {len(entries):,} files of {size(total)} in all, over the limit of "
+            f"{MAX_FILES:,} files or {size(most_bytes)}"
+        )
+    files = []
+    for entry, name in zip(entries, _names(entries), strict=True):
+        if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
+            raise ValueError(f"the zip has a path that leaves its folder: {name!r}")
+        if not _LITTER.search(name):
+            files.append(File(name, entry.file_size, entry.date_time, partial(archive.read, entry)))
+    return files
+
+
+def _on_disk(path: Path, name: str) -> File:
+    def read() -> bytes:
+        if path.is_symlink():
+            raise OSError("it is a link")
+        return path.read_bytes()
+
+    status = path.lstat()
+    return File(name, status.st_size, tuple(localtime(status.st_mtime)[:6]), read)
+
+
+def _name_in(folder: Path, path: Path) -> str:
+    """One student's folder, taken out of a Moodle download, still says whose it is."""
+    folder, path = folder.absolute(), path.absolute()
+    if moodle.FOLDER.fullmatch(folder.name):
+        folder = folder.parent
+    return path.relative_to(folder).as_posix()
+
+
+def notebooks_in(file: File) -> list[File]:
+    """What a student's own zip holds. Zips inside that are not opened."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(file.read()))
+    except zipfile.BadZipFile:
+        raise ValueError(tr("the zip is damaged", "这个 zip 文件已损坏")) from None
+    inside = _in_zip(archive, min(MAX_ZIP_BYTES, 4 * MAX_NOTEBOOK_BYTES))
+    notebooks = [inner for inner in inside if inner.path.lower().endswith(".ipynb")]
+    if not notebooks:
+        raise ValueError(tr("the zip holds no notebook", "这个 zip 文件里没有 notebook"))
+    return [replace(inner, order=file.order + inner.order) for inner in notebooks]
+
+
+def is_one_file(source: Path) -> bool:
+    return source.suffix.lower() in (".ipynb", ".pdf") and not source.is_dir()
+
+
+@contextmanager
+def files(source: Path, leaving_out: Path | None = None) -> Iterator[list[File]]:
+    if source.is_dir():
+        paths = [p for p in sorted(source.rglob("*")) if p.is_symlink() or p.is_file()]
+        if leaving_out:
+            paths = [
+                p for p in paths if not p.parent.resolve().is_relative_to(leaving_out.resolve())
+            ]
+        found = [_on_disk(path, _name_in(source, path)) for path in paths]
+        yield [file for file in found if not _LITTER.search(file.path)]
+    elif is_one_file(source):
+        yield [_on_disk(source, _name_in(source.parent, source))]
+    else:
+        try:
+            archive = zipfile.ZipFile(source)
+        except zipfile.BadZipFile:
+            raise ValueError(f"{source} is not a folder, a notebook or a whole zip") from None
+        with archive:
+            yield _in_zip(archive, MAX_ZIP_BYTES)

@@ -1,0 +1,62 @@
+"""A page for each student, and the zip that returns them all."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from hashlib import sha256
+
+from course_tools.gradebook.marking.typeset import typeset
+from course_tools.gradebook.reports.pages import render
+from course_tools.records import MISSING, Mark, Release
+
+
+def file_name(key: str) -> str:
+    safe = re.sub(r"[^\w-]", "_", key)[:60]
+    if safe != key:  # so that a/b and a_b stay apart
+        safe += "-" + sha256(ascii(key).encode()).hexdigest()[:8]
+    return f"{safe}.html"
+
+
+def attempted(mark: Mark, question: str) -> bool:
+    return mark.code.get(question) != "" or bool(mark.scores.get(question))
+
+
+def explanations(mark: Mark, release: Release, question: str) -> list[str]:
+    """The author's words on the hidden tests that failed. An answer that fails them all has one
+    basic fault, which the first describes."""
+    if not mark.result or question not in mark.result.questions or not attempted(mark, question):
+        return []
+    result, texts = mark.result.questions[question], release.explanations.get(question, {})
+    found = list(dict.fromkeys(texts[test] for test in result.failed if test in texts))
+    return found if result.hidden[0] else found[:1]
+
+
+def page(mark: Mark, release: Release) -> bytes:
+    helpers = {"attempted": attempted, "explanations": explanations, "typeset": typeset}
+    return render("feedback.html", mark=mark, release=release, **helpers)
+
+
+def pages(marks: list[Mark], release: Release) -> dict[str, bytes]:
+    """By student id."""
+    return {mark.id: page(mark, release) for mark in marks if mark.status != MISSING}
+
+
+def bundle(marks: list[Mark], release: Release, by_id: dict[str, bytes]) -> tuple[bytes, list[str]]:
+    """The zip for the platform's bulk upload, and the ids whose page it cannot carry."""
+    replies: dict[str, list[Mark]] = {}
+    on_platform = any(mark.reply for mark in marks)
+    for mark in (mark for mark in marks if mark.id in by_id):
+        replies.setdefault(mark.reply if on_platform else file_name(mark.id), []).append(mark)
+    by_hand = replies.pop("", [])
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, team in replies.items():
+            texts = {by_id[team[0].id]}
+            if len(team) > 1:  # every member is shown the team's file, so it must be true of each
+                names = ", ".join(mark.name or mark.id for mark in team)
+                texts = {page(replace(mark, name=names), release) for mark in team}
+            if len(texts) == 1:
+                archive.writestr(zipfile.ZipInfo(name), texts.pop(), zipfile.ZIP_DEFLATED)
+            else:
+                by_hand += team
+    return buffer.getvalue(), [mark.id for mark in by_hand]

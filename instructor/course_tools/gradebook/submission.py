@@ -1,0 +1,124 @@
+"""Read a student's notebook without running it: is it this homework, and this class's copy?"""
+
+import json
+import re
+from typing import Any
+
+from course_tools.judge.autograder import defined
+from course_tools.records import Cell, Release, Submission
+from course_utils.settings import tr
+
+MAX_FIGURE_CHARACTERS = 400_000  # of a notebook's saved figures, for the marking page
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+
+
+def _figures(cells: list[dict[str, Any]]) -> list[str]:
+    """Outputs do not count towards the mark, so odd ones are passed over."""
+    figures, room = [], MAX_FIGURE_CHARACTERS
+    for cell in cells:
+        outputs = cell.get("outputs")
+        for output in outputs if isinstance(outputs, list) else []:
+            match output:
+                case {"data": {"image/png": str(png)}} if len(png) <= room:
+                    figures.append(png)
+                    room -= len(png)
+    return figures
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = "".join(cell.get("source") or "").replace("\r\n", "\n")
+    return Cell(str(cell["cell_type"]), source.encode(errors="replace").decode())
+
+
+def _is_for_writing(cell: dict[str, Any]) -> bool:
+    match cell:
+        case {"cell_type": "markdown", "metadata": {"tags": list(tags)}}:
+            return "otter_answer_cell" in tags
+    return False
+
+
+def parsed(data: bytes) -> Submission:
+    if data.startswith(b"%PDF"):
+        raise ValueError(tr("it is a PDF, not a notebook", "这是 PDF，不是 notebook"))
+    try:
+        nb = json.loads(data)
+        cells = [_cell(cell) for cell in nb["cells"]]
+        course = dict((nb.get("metadata") or {}).get("course") or {})
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        if data.lstrip().startswith(b"{"):
+            why = tr("its JSON is cut off or damaged", "它的 JSON 不完整或已损坏")
+        else:
+            why = tr("it is not a notebook", "它不是 notebook")
+        raise ValueError(why) from None
+    homework, draw = (str(course.get(key) or "") for key in ("homework", "draw"))
+    tagged = [i for i, cell in enumerate(nb["cells"]) if _is_for_writing(cell)]
+    return Submission(cells, homework, draw, _figures(nb["cells"]), tagged)
+
+
+def check_homework(submission: Submission, release: Release) -> None:
+    code = "\n".join(cell.source for cell in submission.cells if cell.cell_type == "code")
+    wanted, named, name = defined("\n".join(release.blank.stubs)), submission.homework, release.name
+    if named == name or not wanted or wanted & defined(code):
+        return
+    other = tr("it defines none of the answers", "它没有定义任何答案")
+    if named:
+        other = tr(f"it is {named}", f"它是 {named}")
+    raise ValueError(
+        tr(f"the wrong homework: {other}, and this is {name}", f"不是 {name} 这份作业：{other}")
+    )
+
+
+def without_numbers(text: str) -> str:
+    return _NUMBER.sub("0", text.strip())
+
+
+def other_numbers(submission: Submission, release: Release) -> str:
+    """Says so if the notebook was drawn with another key. Empty if it was not."""
+    if submission.draw == release.draw:
+        return ""
+    if submission.draw:
+        return tr(
+            "this copy is from another release, so its numbers differ",
+            "这份副本来自另一次发布，其中的数字与本班的不同",
+        )
+    if submission.homework:
+        return tr(
+            "this is the practice copy, whose numbers differ from the class's",
+            "这是练习用的副本，其中的数字与本班的不同",
+        )
+    sources = {cell.source.strip() for cell in submission.cells}
+    absent = {*release.blank.given, *release.prose} - sources
+    if {*map(without_numbers, absent)} & {*map(without_numbers, sources)}:
+        return tr(
+            "its numbers differ from the class's: it may be the practice copy, or another release",
+            "其中的数字与本班的不同：可能是练习用的副本，或来自另一次发布",
+        )
+    return ""
+
+
+def _names_set(cell: Cell) -> set[str]:
+    if cell.cell_type != "code":
+        return defined(cell.source)
+    return defined(re.sub(r"^[ \t]+", "", cell.source, flags=re.MULTILINE))  # in a loop too
+
+
+def _first_asked(answers: dict[str, list[str]], release: Release) -> dict[str, set[str]]:
+    """A question's tests may call an earlier answer, which does not make it this question's."""
+    found: dict[str, set[str]] = {}
+    for question in release.points:
+        if names := set(answers.get(question, ())):
+            found[question] = names.difference(*found.values()) or names
+    return found
+
+
+def code_answers(
+    submission: Submission, release: Release, answers: dict[str, list[str]]
+) -> dict[str, str]:
+    """For each automatic question whose names are known, the student's cells that set them."""
+    as_released = {*release.blank.given, *release.blank.stubs, *release.blank.checks}
+    cells = {cell.source.strip(): _names_set(cell) for cell in submission.cells}
+    own = {source: names for source, names in cells.items() if source not in as_released}
+    return {
+        question: "\n\n".join(s for s in own if own[s].intersection(names))[:20_000]
+        for question, names in _first_asked(answers, release).items()
+    }

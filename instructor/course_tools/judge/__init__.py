@@ -1,0 +1,1 @@
+"""Start a process for each submission, hold it to its limits, and collect its result."""

@@ -1,0 +1,137 @@
+"""From the sources in notebooks/src/ and instructor/ to the committed, executed notebooks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from course_tools.notebooks import catalogue, sources, translation
+from course_tools.notebooks.setup_cell import add_badges, folded, setup_cell
+from course_tools.paths import IN_CHECKOUT, ROOT
+from course_utils.checksum import add_checksum
+from course_utils.settings import LANGUAGES
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+CELL_SECONDS = 300  # nbclient would otherwise wait for ever
+
+
+def notebook(source: Path, language: str) -> NotebookNode:
+    """A lesson, unexecuted: its title, the badges if there are any, the set-up cell, the rest."""
+    nb = sources.read(source, language)
+    for i, cell in enumerate(nb.cells):
+        cell.id = f"cell-{i}"  # random ids would change with every build
+    nb.cells.insert(1, folded(setup_cell(language)))
+    add_badges(nb, catalogue.lesson_path(source.stem, language))
+    add_checksum(nb)
+    return nb
+
+
+def execute(nb: NotebookNode, keep_widgets: bool = False) -> NotebookNode:
+    """Run the notebook in place. Without `keep_widgets`, two runs give the same file."""
+    metadata = nbformat.from_dict(dict(nb.metadata))
+    NotebookClient(
+        nb,
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=keep_widgets,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
+    ).execute()
+    for cell in nb.cells:
+        if "outputs" in cell:  # on a slow machine, a progress bar leaves an empty display
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+    if not keep_widgets:
+        nb.metadata = metadata
+        for output in (output for cell in nb.cells for output in cell.get("outputs", [])):
+            if view := output.get("data", {}).get(WIDGET_VIEW):
+                view["model_id"] = "0" * 32
+    return nb
+
+
+def execute_or_say(nb: NotebookNode, failure: str) -> NotebookNode:
+    try:
+        return execute(nb)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        cause = [line for line in str(error).splitlines() if line.strip()][-1]
+        raise ValueError(f"{failure}: {cause}") from None
+
+
+def homework(name: str, language: str) -> NotebookNode:
+    from course_tools.release.release import student_copy
+
+    return student_copy(name, language)
+
+
+def _recipes(names: Sequence[str]) -> dict[Path, Callable[[], NotebookNode]]:
+    """How to make each committed notebook whose name starts with one of `names`."""
+    recipes: dict[Path, Callable[[], NotebookNode]] = {}
+    for language in LANGUAGES:
+        for source in catalogue.lessons():
+            recipes[catalogue.lesson_path(source.stem, language)] = partial(
+                notebook, source, language
+            )
+        for master in catalogue.homeworks():
+            target = catalogue.homework_path(master.stem, language)
+            recipes[target] = partial(homework, master.stem, language)
+    stems = sorted({target.stem for target in recipes})
+    for name in names:
+        if not any(stem.startswith(name) for stem in stems):
+            raise ValueError(f"no notebook starts with {name!r}; there are {', '.join(stems)}")
+    return {t: make for t, make in recipes.items() if t.stem.startswith(tuple(names) or "")}
+
+
+def _refuse(faults: list[str], advice: str) -> None:
+    if faults:
+        raise ValueError(f"{'; '.join(faults)}. {advice}")
+
+
+def _check_languages(accept: bool = False) -> None:
+    advice = "Edit the other language too or, if it needs no change, run `course build --accept`."
+    _refuse(translation.faults(ROOT, accept=accept), advice)
+
+
+def build(names: Sequence[str] = (), *, accept: bool = False) -> Iterator[Path]:
+    """Execute and write each notebook; yield its path once it is written."""
+    if not IN_CHECKOUT:
+        raise ValueError("`course build` edits the course itself: run it in a clone")
+    recipes = _recipes(names)
+    _check_languages(accept)
+    translation.record(ROOT)
+    for target, make in recipes.items():
+        nb = execute_or_say(make(), f"{target.as_posix()} did not run, so it is unchanged")
+        (ROOT / target).parent.mkdir(parents=True, exist_ok=True)
+        (ROOT / target).write_text(nbformat.writes(nb) + "\n", encoding="utf-8", newline="\n")
+        yield target
+
+
+def _content(nb: NotebookNode) -> tuple:
+    kept = ("tags", "jupyter", "cellView")
+    cells = [(cell.cell_type, cell.source, *map(cell.metadata.get, kept)) for cell in nb.cells]
+    return cells, *map(nb.metadata.get, ("otter", "course", "course_checksum"))
+
+
+def _fault(path: Path, make: Callable[[], NotebookNode]) -> str | None:
+    if not path.exists():
+        return "is missing"
+    nb = nbformat.read(path, as_version=4)
+    if _content(nb) != _content(make()):
+        return "differs from its source"
+    if any(
+        cell.cell_type == "code" and cell.source and not cell.execution_count for cell in nb.cells
+    ):
+        return "has a cell that was never run, which nbval would not compare"
+    return "holds widget state" if "widgets" in nb.metadata else None
+
+
+def check(names: Sequence[str] = ()) -> None:
+    """Fail unless the committed notebooks match their sources. nbval checks their outputs."""
+    _check_languages()
+    found = {target: _fault(ROOT / target, make) for target, make in _recipes(names).items()}
+    faults = [f"{target.as_posix()} {fault}" for target, fault in found.items() if fault]
+    if not translation.is_recorded(ROOT):
+        faults.append(f"{translation.LOCK.as_posix()} is out of date")
+    _refuse(faults, "Run `course build`.")

@@ -1,0 +1,119 @@
+"""Keep the English and the Chinese in step, paragraph by paragraph.
+
+The lock file records a digest of both sides of every pair. When a recorded pair is gone but one
+of its sides lives on in a new pair, that paragraph was changed in one language only.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+import jupytext
+
+from course_tools.notebooks import catalogue
+from course_tools.notebooks.sources import halves, unmarked
+
+LOCK = Path("notebooks", "src", "translations.lock")
+CHINESE = re.compile(r"[\u4e00-\u9fff]")
+NOT_PROSE = re.compile(r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|<!--.*?-->|<.*?>|\{.*?\}", re.DOTALL)
+
+
+class Pair(NamedTuple):
+    file: str
+    en: str
+    zh: str
+
+    def digest(self) -> "Pair":
+        en, zh = (sha256(" ".join(side.split()).encode()).hexdigest()[:8] for side in self[1:])
+        return Pair(self.file, en, zh)
+
+
+def _paragraphs(text: str) -> list[str]:
+    return re.split(r"\n\s*\n", text)
+
+
+def _cells(path: Path) -> Iterator[tuple[str, str]]:
+    for cell in jupytext.read(path).cells:
+        if cell.cell_type == "markdown":
+            en, zh = halves(unmarked(cell.source))
+            if len(_paragraphs(en)) == len(_paragraphs(zh)):
+                yield from zip(_paragraphs(en), _paragraphs(zh), strict=True)
+            else:
+                yield en, ""
+        elif re.search(r"\btr\(", cell.source):  # other cells may hold magics, or Otter's marks
+            yield from _calls(cell.source)
+
+
+def _module(path: Path) -> Iterator[tuple[str, str]]:
+    return _calls(path.read_text(encoding="utf-8"))
+
+
+def _calls(code: str) -> Iterator[tuple[str, str]]:
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Call(func=ast.Name(id="tr"), args=[en, zh]):
+                yield _literal(en), _literal(zh)
+
+
+def _literal(node: ast.expr) -> str:
+    """A string's text with {} for whatever is computed: the same under every Python version."""
+    if isinstance(node, ast.JoinedStr):
+        return "".join(map(_literal, node.values))
+    return str(node.value) if isinstance(node, ast.Constant) else "{}"
+
+
+def _pairs(root: Path) -> list[Pair]:
+    readers = {
+        catalogue.LESSON_SOURCES: _cells,
+        catalogue.HOMEWORK_MASTERS: _cells,
+        "course_utils/**/*.py": _module,
+        "instructor/course_tools/**/*.py": _module,
+    }
+    return [
+        Pair(path.relative_to(root).as_posix(), en, zh)
+        for pattern, read in readers.items()
+        for path in sorted(root.glob(pattern))
+        for en, zh in read(path)
+    ]
+
+
+def _lock(pairs: list[Pair]) -> str:
+    return "".join(" ".join(pair) + "\n" for pair in sorted({pair.digest() for pair in pairs}))
+
+
+def _recorded(root: Path) -> str:
+    return (root / LOCK).read_text(encoding="utf-8") if (root / LOCK).exists() else ""
+
+
+def _untranslated(en: str, zh: str) -> bool:
+    prose = re.search(r"[A-Za-z]{2,} [a-z]{2,}", NOT_PROSE.sub("|", en))
+    return bool(zh and not en) or bool(prose and not CHINESE.search(zh))
+
+
+def faults(root: Path, *, accept: bool = False) -> list[str]:
+    """Paragraphs that lack a translation or, unless `accept`, changed in one language only."""
+    pairs = _pairs(root)
+    recorded = {Pair(*line.rsplit(" ", 2)) for line in _recorded(root).splitlines()}
+    gone = set() if accept else recorded - {pair.digest() for pair in pairs}
+    found = []
+    for pair in pairs:
+        new, start = pair.digest(), f"{pair.file}: {(pair.en or pair.zh)[:50]!r}"
+        if _untranslated(pair.en, pair.zh):
+            found.append(f"{start} lacks a paragraph in one language")
+        elif new not in recorded:
+            for old in gone:
+                if old.file == new.file and (old.en == new.en or old.zh == new.zh):
+                    side = "Chinese" if old.en == new.en else "English"
+                    found.append(f"{start} changed in {side} only")
+    return found
+
+
+def is_recorded(root: Path) -> bool:
+    return _recorded(root) == _lock(_pairs(root))
+
+
+def record(root: Path) -> None:
+    (root / LOCK).write_text(_lock(_pairs(root)), encoding="utf-8", newline="\n")

@@ -1,0 +1,1 @@
+"""From a master and a key to a class's homework."""

@@ -1,0 +1,86 @@
+"""`course release`: one class's copy of a homework, its solution and its autograder."""
+
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from course_tools import learner_wheel, safe_files, versioned_json
+from course_tools.notebooks import catalogue, sources
+from course_tools.notebooks.setup_cell import add_badges
+from course_tools.records import Blank, Release, WrittenQuestion
+from course_tools.release import explanations, masters
+from course_tools.release.assign import assign
+from course_tools.release.gradescope_zip import gradescope_zip
+from course_tools.release.leaks import refuse_leaks
+from course_tools.release.self_check import prove
+from course_utils.checksum import add_checksum
+
+PRACTICE_KEY = "the-public-practice-copy"
+_FOR_PRACTICE = {
+    "en": "> **This copy is for practice.** A class's own copy has other numbers, so if you are in "
+    "a class, work in the file that your instructor gave you, and hand in that one.",
+    "zh": "> **这份副本仅供练习。** 每个班级自己的副本使用不同的数字。如果你在班级里上这门课，"
+    "请在老师发给你的文件里作答，并提交那一份。",
+}
+
+
+def student_copy(name: str, language: str) -> NotebookNode:
+    """The copy in notebooks/homework/."""
+    nb = assign(masters.find(name), PRACTICE_KEY, language).student
+    title, _, rest = nb.cells[0].source.partition("\n")
+    nb.cells[0].source = f"{title}\n\n{_FOR_PRACTICE[language]}\n{rest}"
+    add_badges(nb, catalogue.homework_path(name, language))
+    add_checksum(nb)
+    return nb
+
+
+def _blank(student: NotebookNode) -> Blank:
+    blank = Blank([], [], [])
+    for cell in (cell for cell in student.cells if cell.cell_type == "code"):
+        tags = cell.metadata.get("tags", [])
+        has_gap = "..." in cell.source or "pass" in cell.source.split()
+        if "setup" in tags or cell.source.startswith("grader.check("):
+            blank.checks.append(cell.source)
+        elif "otter_answer_cell" in tags and has_gap:
+            blank.stubs.append(cell.source)
+        else:
+            blank.given.append(cell.source)
+    return blank
+
+
+def release(homework: str, key: str, out: Path, language: str = "en") -> list[Path]:
+    if not key.strip():
+        raise ValueError("the key is empty")
+    master = masters.find(homework)
+    name, made = master.stem, assign(master, key, language)
+    # A short key may be an ordinary word of a bundled homework, which cannot hold any key.
+    refuse_leaks(made, None if homework == name and len(key) < 12 else key)
+    draw = masters.secret(name, key)[:4].hex()
+    made.student.metadata.course["draw"] = made.solution.metadata.course["draw"] = draw
+    student, solution = (nbformat.writes(nb).encode() for nb in (made.student, made.solution))
+    blank = _blank(made.student)
+    record = Release(
+        name,
+        language,
+        draw,
+        points=prove(made.autograder, blank, solution, student),
+        written={question: WrittenQuestion(**about) for question, about in made.written.items()},
+        blank=blank,
+        prose=[cell.source for cell in made.student.cells if cell.cell_type == "markdown"],
+        explanations=explanations.explanations(sources.read(master, language), language),
+        titles=explanations.titles(masters.drawn(master, key, language)),
+    )
+    handed_out = made.student_files | learner_wheel.files_for_notebooks()
+    files = {
+        out / f"student/{name}.ipynb": student,
+        **{out / "student" / file: data for file, data in handed_out.items()},
+        out / f"instructor/{name}_solution.ipynb": solution,
+        out / f"instructor/{name}_autograder.zip": gradescope_zip(made.autograder, record),
+        out / "instructor/release.json": versioned_json.encoded(record),
+    }
+    for path, data in files.items():
+        if path.exists() and path.read_bytes() != data:
+            raise ValueError(f"{path} exists and differs; give --out a new folder")
+    safe_files.write_all(files)
+    return list(files)

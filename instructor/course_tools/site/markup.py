@@ -1,0 +1,112 @@
+"""Markdown, code and templates as HTML.
+
+A link that starts with ~/ is from the site's root, and one with @/ from its language's.
+`Book.write` makes both relative.
+"""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import jinja2
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from course_tools.site import formulas
+from course_tools.site.tools import BOOK
+from course_utils.settings import tr
+
+_LESSON = re.compile(r"(\d\w+)\.ipynb(#.*)?")
+_BLOCKS = re.compile(r"</(p|li|td|th|h\d|summary|div|pre|dt|dd|label)>|<br>")
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader([BOOK / "templates", BOOK.parent]),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["tr"] = tr
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
+
+def template(file: str, /, **values: Any) -> str:
+    """A file of templates/, or one named from authoring/, in the current language."""
+    course = tr("Nonlinear feature transforms", "非线性特征转换")
+    return _TEMPLATES.get_template(file).render(values, course=course)
+
+
+def code(source: str) -> str:
+    """Each line is a block that knows its indent, so that it can wrap under itself."""
+    lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+    coloured = highlight(source, lexer, formatter).split("\n")
+    lines = (
+        f'<span class="line" style="--indent:{len(plain) - len(plain.lstrip())}">{line}\n</span>'
+        for plain, line in zip(source.split("\n"), coloured, strict=False)
+    )
+    return f'<pre class="code"><code>{"".join(lines)}</code></pre>'
+
+
+def _link(renderer: Any, tokens: list[Token], at: int, *rest: Any) -> str:
+    token = tokens[at]
+    address = str(token.attrs["href"])
+    if lesson := _LESSON.fullmatch(address):
+        token.attrs["href"] = f"@/{lesson[1]}.html"
+    elif address.startswith("homework/"):  # a file to download, not a page
+        token.attrs |= {"href": f"@/{address}", "download": ""}
+    return renderer.renderToken(tokens, at, *rest)
+
+
+def _fence(token: Token) -> str:
+    if token.info.startswith("py"):
+        return code(token.content.rstrip())
+    return f'<pre class="code"><code>{html.escape(token.content)}</code></pre>'
+
+
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True)
+    rules = {
+        "math_inline": lambda token: formulas.inline(token.content),
+        "math_inline_double": lambda token: formulas.display(token.content),
+        "math_block": lambda token: f"<p>{formulas.display(token.content)}</p>\n",
+        "fence": _fence,
+    }
+    for kind, rule in rules.items():
+        parser.add_render_rule(kind, lambda _, tokens, at, *__, rule=rule: rule(tokens[at]))
+    parser.add_render_rule("link_open", _link)
+    return parser
+
+
+_PARSER = _parser()
+
+
+def _headings(tokens: list[Token]) -> list[tuple[Token, str]]:
+    return [(t, tokens[i + 1].content) for i, t in enumerate(tokens) if t.type == "heading_open"]
+
+
+def titles(text: str) -> list[str]:
+    """Each heading, as Markdown."""
+    return [title for _, title in _headings(_PARSER.parse(text))]
+
+
+def markdown(text: str, ids: Sequence[Sequence[str]] = ()) -> str:
+    """`ids` has each heading's anchor, and any others for it. Formulas wait for a `Typesetter`."""
+    tokens = _PARSER.parse(text)
+    for (heading, _), (name, *others) in zip(_headings(tokens), ids, strict=False):
+        heading.attrs["id"] = name
+        for other in others:
+            alias = Token("html_block", "", 0, content=f'<div id="{other}"></div>')
+            tokens.insert(tokens.index(heading), alias)
+    return _PARSER.renderer.render(tokens, _PARSER.options, {})
+
+
+def text_of(page: str) -> str:
+    """The words of typeset HTML, as a reader sees them."""
+    unseen = {"script", "style", "math", "button", "select", "output", "noscript"}
+    bare = nh3.clean(_BLOCKS.sub(r" \g<0>", page), tags=set(), clean_content_tags=unseen)
+    return " ".join(html.unescape(bare).replace("\u200b", "").split())

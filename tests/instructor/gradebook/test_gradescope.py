@@ -1,0 +1,68 @@
+"""The autograder zip, unpacked and started as Gradescope's specification says."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from classroom import BLANK, SOLUTION, folder_of, notebook, rewrite
+from habits import REUSE, strip
+
+from course_tools.judge import autograder
+from course_tools.release.retest import retest
+
+pytestmark = pytest.mark.slow
+TATTLING = rewrite("def quadratic", "def quadratic(X):\n    raise ValueError(f'input {X.shape}')")
+
+
+@pytest.fixture(scope="module")
+def archive(hw1, tmp_path_factory):
+    release = shutil.copytree(hw1, tmp_path_factory.mktemp("zip") / "release")
+    retest(release)
+    retest(release)
+    return release / "instructor/hw1_autograder.zip"
+
+
+def hand_in(archive, root, files):
+    source = autograder.unzipped(archive.read_bytes())
+    source["run_otter.py"] = source["run_otter.py"].replace(b"/autograder", bytes(root))
+    folder_of(root / "source", source)
+    folder_of(root, {"submission_metadata.json": b"{}"})
+    for name in ("submission", "results"):
+        (root / name).mkdir()
+    folder_of(root / "submission", files)
+    subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root)
+    return json.loads((root / "results/results.json").read_bytes())
+
+
+def test_marks_wait_for_publishing_and_hidden_messages_never_show(archive, tmp_path):
+    files = {"work/作业.ipynb": notebook(TATTLING, REUSE, strip), "numpy.py": b"1 / 0"}
+    results = hand_in(archive, tmp_path, files)
+    public, *marked = results["tests"]
+    assert public["visibility"] == "visible" and "score" not in public | results
+    assert "input (1, 2)" in public["output"] and "Hidden" not in public["output"]
+    assert [test["score"] for test in marked] == [8, 6, 0, 8, 6, 8, 6]
+    assert {test["visibility"] for test in marked} == {"after_published"}
+    assert "0 / 3" in marked[2]["output"] and "(9, " not in json.dumps(results)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "exactly one"),
+        ({"a.pdf": b"%PDF-1.7", "b.ipynb": SOLUTION[:999], "c.zip": b"PK"}, "cut off"),
+        ({"hw1.ipynb": SOLUTION, "draft.ipynb": BLANK}, "draft.ipynb, hw1.ipynb"),
+    ],
+)
+def test_there_is_a_result_whatever_was_handed_in(archive, tmp_path, files, cause):
+    results = hand_in(archive, tmp_path, files)
+    assert results["score"] == 0 and cause in results["output"]
+
+
+def test_otter_run_takes_the_zip_too(archive, tmp_path):
+    folder_of(tmp_path, {"a.ipynb": notebook(REUSE)})
+    otter = [sys.executable, "-m", "otter", "run", "-a", archive, "a.ipynb"]
+    subprocess.run(otter, cwd=tmp_path, check=True)
+    tests = json.loads((tmp_path / "results.json").read_bytes())["tests"]
+    assert sum(test.get("score", 0) for test in tests) == 50

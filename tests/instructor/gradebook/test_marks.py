@@ -1,0 +1,155 @@
+"""Marks that people enter, the late rule, and what reaches the gradebook."""
+
+import pytest
+from classroom import SOLUTION, WRONG_Q5, column, edit, folder_of, grades, notebook, rows
+
+from course_tools.gradebook.grade import grade
+
+HEAD = "student_id,question,score,comment\n"
+BOOK = "Student,ID,Homework 1 (8)\n Points Possible,,{}\nA,101,\nB,102,\nC,103,\nD,104,\n"
+
+
+@pytest.fixture
+def run(hw1, out, tmp_path):
+    """Write marks files by name, and grade. Returns what the instructor is told."""
+
+    def again(source=None, most="60.00", options=None, **files):
+        folder_of(out / "marks", {f"{n}.csv": (HEAD + text).encode() for n, text in files.items()})
+        (tmp_path / "book.csv").write_text(BOOK.format(most))
+        return grade(hw1, source, out, gradebook=tmp_path / "book.csv", **options or {})
+
+    return again
+
+
+def in_book(out):
+    return [row[2] for row in rows(out / "gradebook.csv")[2:]]
+
+
+def test_a_week_of_marking(run, out):
+    assert "w1, 2 left: 101 (A), 102 (B)" in run() and in_book(out) == ["", "", "", ""]
+    assert "w1, 1 left: 102" in run(ann="101,w1,7.5,Clear\n102,w1,,Ask me\n")
+    assert in_book(out) == ["57.5", "", "", ""]
+    mine = (out / "marks/ann.csv").read_bytes(), (out / "marks/ann.csv").stat().st_mtime_ns
+    said = run(bob="102,w1,0,\n102,q5,3,Half\n103,total,41,On paper\n104,total,0,\n101,w1,7.5,Yes")
+    assert in_book(out) == ["57.5", "47", "41", "0"] and "left" not in said
+    assert list(column(out, "score").values()) == ["50", "47", "", ""]
+    assert set(column(out, "status").values()) == {"graded"}
+    assert set(column(out, "max_total").values()) == {"60"} and grades(out)["102"]["q5"] == "3"
+    assert "ready to upload" not in said and "Clear" in (out / "feedback/101.html").read_text()
+    assert mine == (
+        (out / "marks/ann.csv").read_bytes(),
+        (out / "marks/ann.csv").stat().st_mtime_ns,
+    )
+
+
+def test_a_regrade_is_recorded_also_after_the_total_was_withheld(run):
+    run(ann="101,w1,7,")
+    assert "moved" not in run(bob="101,w1,9,")
+    assert "101 (A): total 57 → 59 (w1 7 → 9)" in run(ann="")
+
+
+def test_written_csv_with_scores_is_a_marks_file(run, out):
+    text = (out / "written.csv").read_text("utf-8").replace(",,,v", ",6,Fair,v")
+    folder_of(out, {"marks/sheet.csv": text.encode()})
+    assert "Mend" not in run() and in_book(out)[:2] == ["56", "50"]
+
+
+def test_a_mark_for_a_student_who_sent_nothing_is_not_dropped(run):
+    assert "104 has marks but no submission" in run(ann="104,w1,3,")
+
+
+def test_a_column_for_the_automatic_points_alone(run, out):
+    said = run(most="50.00", ann="101,w1,7,\n102,q5,3,\n103,total,41,")
+    assert in_book(out) == ["50", "47", "", ""] and "left empty for 103" in said
+    run(most="50.00", bob="102,q5,4,\n101,w1,99,")
+    assert in_book(out) == ["50", "", "", ""]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "\ufeffStudent_ID;QUESTION;Score;Comment\r\n\r\n;;;\r\n101;W1;7,5;好, 很好\r\n".encode(),
+        'My marks\n\ncomment,score,question,Student ID\n"好, 很好","7,5", w1 ,101.0\n'.encode(),
+        "student_id\tquestion\tscore\tcomment\n１０１\tw1\t7.5E+00\t好, 很好\n".encode("utf-16"),
+    ],
+)
+def test_as_spreadsheets_save_them(run, out, data):
+    folder_of(out, {"marks/Ann.CSV": data, "marks/~$Ann.csv": b"\0", "marks/.~lock.Ann#": b"x"})
+    folder_of(out, {"marks/Ann.xlsx": b"PK", "marks/new.csv": b""})
+    assert "Mend" not in run() and in_book(out)[0] == "57.5"
+    assert "好, 很好" in (out / "feedback/101.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "words", "total"),
+    [
+        ("999,w1,5,", "bob.csv line 4 (row 3): there is no student '999'", "57"),
+        ("101,w2,5,", "bob.csv line 4 (row 3): 'w2' is not one of", ""),
+        ("101,q1,8.5,", "bob.csv line 4 (row 3): 8.5 is out of range: 101's q1 takes 0 to 8", ""),
+        ("101,total,-1,", "bob.csv line 4 (row 3): -1 is out of range", ""),
+        ("101,q1,nan,", "bob.csv line 4 (row 3): the score 'nan' is not a number", ""),
+        ("101,w1,7/10,", "bob.csv line 4 (row 3): the score '7/10' is not a number", ""),
+        ("101,q1,7,5,Good", "bob.csv line 4 (row 3): it has more cells", ""),
+        ("101,q1,7,5", "bob.csv line 4 (row 3): is the score 7,5", ""),
+        ("101,w1,6,", "ann.csv line 2 gives 7 and marks/bob.csv line 4 (row 3) gives 6", ""),
+    ],
+)
+def test_a_faulty_line_is_named_and_no_mark_is_picked(run, out, line, words, total):
+    said = run(ann="101,w1,7,", bob=f'102,w1,1,"two\nlines"\n{line}')
+    assert words in said and in_book(out)[:2] == [total, "45"]
+    assert "Mend the marks files" in (out / "summary.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        ("bob.xlsx", b"PK", "save it as CSV"),
+        ("bob.csv", b"who,mark\n101,3", "no row has the titles"),
+        ("bob.csv", HEAD.encode() + b'101,q1,0,"open\n102,w1,3,\n', "from line 2 on"),
+    ],
+)
+def test_a_file_that_cannot_be_read_holds_every_total(run, out, name, data, words):
+    folder_of(out, {f"marks/{name}": data})
+    said = run(ann="101,w1,7,")
+    assert f"marks/{name} was not read" in said and words in said and in_book(out)[0] == ""
+
+
+@pytest.mark.slow
+def test_a_mark_for_a_replaced_submission(run, out, tmp_path):
+    other_words = notebook(edit("PLA sees only Z", "Something new"))
+    late = folder_of(tmp_path / "late", {"101.ipynb": other_words, "102.ipynb": SOLUTION})
+    folder_of(late, {"103.ipynb": WRONG_Q5})
+    # The marks were entered since the last run, so they are about what that run showed.
+    for source in (late, None):
+        said = run(source, ann="101,w1,7,\n102,w1,5,\n103,total,30,")
+        assert "line 2: 101's submission was replaced" in said and "line 4: 103's" in said
+        assert in_book(out) == ["", "55", "", ""] and "same" in grades(out)["102"]["reason"]
+    run(bob="101,w1,9,\n102,w1,,Only a remark\n103,total,30,Seen again")
+    assert in_book(out) == ["59", "55", "30", ""]
+
+
+def test_a_total_for_a_pdf_is_flagged_only_when_its_bytes_change(run, out, tmp_path):
+    run(folder_of(tmp_path / "again", {"c_103_903_hw1.pdf": b"%PDF-1.7"}), ann="103,total,30,")
+    assert in_book(out)[2] == "30"
+    assert "replaced" in run(folder_of(tmp_path / "again", {"c_103_903_hw1.pdf": b"%PDF-2.0"}))
+
+
+def test_the_late_rule_is_shown_and_remembered(run, out):
+    run(ann="101,w1,6,\n102,w1,6,", options={"late_penalty": "10%"})
+    run()
+    assert in_book(out)[:2] == ["56", "45"] and grades(out)["102"]["penalty"] == "5"
+    assert "Late penalty" in (out / "feedback/102.html").read_text("utf-8")
+    run(options={"late_exempt": ["102,7"]})
+    assert "no student with 7" in run() and in_book(out)[1] == "50"
+    run(options={"late_exempt": [""], "late_penalty": "99"})
+    assert in_book(out)[:2] == ["56", "0"]
+    run(options={"late": ["101"], "late_penalty": "2,5"})
+    assert in_book(out)[:2] == ["53.5", "47.5"]
+    run(bob="102,total,33,")
+    assert in_book(out)[1] == "33"
+
+
+@pytest.mark.parametrize("penalty", ["-1", "101%", "ten", "", "%"])
+def test_a_bad_penalty_is_refused(run, penalty):
+    with pytest.raises(ValueError, match="--late-penalty takes"):
+        run(options={"late_penalty": penalty})

@@ -1,0 +1,131 @@
+"""What every master owes: its points, its own numbers for each class, and its explanations."""
+
+import re
+
+import numpy as np
+import pytest
+
+from course_tools.notebooks import catalogue, sources
+from course_utils import settings
+
+pytestmark = pytest.mark.slow
+NAMES = [path.stem for path in catalogue.homeworks()]
+EXAMPLE = catalogue.homeworks()[0].with_name("example.py")
+DRAWN_ANSWERS = {
+    "hw1": {"q4": ["w_fit", "test_errors"], "q5": ["w_curve"]},
+    "hw2": {"q3": ["columns", "gigabytes"], "q7": ["chance"]},
+    "hw3": {"q5": ["curve", "test_error"], "q6": ["reported"]},
+    "hw4": {"q4": ["price", "at_23"], "q7": ["e_val", "e_test"]},
+}
+# A word of each cited section's title, so that renumbering a lesson cannot go unnoticed.
+TITLES = {
+    ("01", "2"): "find the weights",
+    ("02", "2"): "recipe",
+    ("02", "4"): "quadratics",
+    ("03", "1"): "always a circle",
+    ("03", "2"): "every conic",
+    ("03", "3"): "curve to its weights",
+    ("03", "4"): "learned weights",
+    ("04", "1"): "Counting",
+    ("04", "2"): "memory",
+    ("04", "3"): "flexibility",
+    ("04", "5"): "looking",
+    ("05", "1"): "contains",
+    ("05", "2"): "never rise",
+    ("06", "2"): "Validation",
+    ("07", "3"): "three parts",
+    ("08", "2"): "budget",
+    ("08", "4"): "really in use",
+    ("08", "7"): "together",
+    ("09", "4"): "Splines",
+    ("09", "6"): "Waves",
+    ("09", "8"): "is learned",
+    ("10", "3"): "Inner products",
+}
+CITATION = r"Reread lesson (\d\d), section (\d+)\.$"
+CITATION_ZH = r"请重读第 (\d\d) 课第 (\d+) 节。$"
+
+
+def explanation(check, prefix):
+    return " ".join(re.findall(rf"^# {prefix}: (.*)", check.source, re.M))
+
+
+def hidden_checks(paper):
+    return [check for asked in paper.automatic.values() for check in asked.checks if check.hidden]
+
+
+def heading(lesson, section):
+    (path,) = (path for path in catalogue.lessons() if path.name.startswith(lesson))
+    prose = "\n".join(c.source for c in sources.read(path).cells if c.cell_type == "markdown")
+    (title,) = re.findall(rf"^## {section}\. (.*)", prose, re.M)
+    return title
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_fifty_hidden_points_and_ten_written(paper, name):
+    assert sum(check.points for check in hidden_checks(paper(name))) == 50
+    assert sum(sum(asked.points) for asked in paper(name).automatic.values()) == 50
+    written = paper(name).questions["w1"]
+    shares = re.findall(r"\((\d)(?: points?)?[);]", written.solution)
+    assert written.points == sum(map(int, shares)) == 10
+    guide = paper(name, language="zh").questions["w1"].solution
+    assert re.findall(r"（(\d) 分", guide) == shares
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("language", settings.LANGUAGES)
+def test_a_blank_earns_nothing_and_is_told_why(paper, monkeypatch, name, language):
+    monkeypatch.setattr(settings.current, "language", language)
+    for asked in paper(name).automatic.values():
+        stubs = {function: lambda *_: None for function in re.findall(r"def (\w+)", asked.solution)}
+        answers = dict.fromkeys(re.findall(r"^(\w+) = .*# SOLUTION", asked.solution, re.M), ...)
+        blank = paper(name).given | stubs | answers
+        assert asked.score(blank) == 0
+        assert isinstance(asked.complaint(blank), AssertionError) and str(asked.complaint(blank))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_only_the_drawn_answers_depend_on_the_key(classes, name):
+    mine, theirs, *_ = classes(name)
+    for question, asked in mine.automatic.items():
+        expected = 0 if question in DRAWN_ANSWERS[name] else sum(asked.points)
+        assert asked.score(theirs.solved) == expected
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_public_checks_hold_no_answer(classes, name):
+    for paper in classes(name):
+        for question, answers in DRAWN_ANSWERS[name].items():
+            public = " ".join(c.source for c in paper.questions[question].checks if not c.hidden)
+            shown = [float(n) for n in re.findall(r"\d+\.?\d*(?:e-?\d+)?", public)]
+            for answer in answers:
+                values = np.ravel(paper.solved[answer])
+                assert not all(pytest.approx(abs(value), 1e-4) in shown for value in values)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_hidden_test_explains_itself(paper, name):
+    for check in hidden_checks(paper(name)):
+        assert re.match(r"# HIDDEN\n(# EXPLAIN: .+\n)+(# EXPLAIN zh: .+\n)+def ", check.source)
+        cited = re.search(CITATION, explanation(check, "EXPLAIN")).groups()
+        assert re.search(CITATION_ZH, explanation(check, "EXPLAIN zh")).groups() == cited
+        assert TITLES[cited] in heading(*cited)
+    assert not re.search(
+        r"^# EXPLAIN.*\{\{", EXAMPLE.with_name(f"{name}.md").read_text("utf-8"), re.M
+    )
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_question_s_tests_have_different_names(paper, name):
+    for asked in paper(name).automatic.values():
+        assert len({check.name for check in asked.checks}) == len(asked.checks)
+
+
+def test_the_example(paper):
+    example = paper(str(EXAMPLE))
+    asked, (check,) = example.questions["q1"], hidden_checks(example)
+    assert asked.complaint(example.solved) is None and asked.score(example.solved) == 5
+    no_repeats = example.answer("q1", (" + Q - 1", ""))
+    assert asked.complaint(no_repeats) is None and asked.score(no_repeats) == 0
+    cited = re.search(CITATION, explanation(check, "EXPLAIN")).groups()
+    assert TITLES[cited] in heading(*cited) and example.questions["w1"].solution

@@ -1,0 +1,114 @@
+"""The committed notebooks against their sources. nbval, in the same run, checks their outputs."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from course_tools.notebooks import build, catalogue
+from course_utils.paths import ROOT
+
+ENGLISH = sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/homework/*.ipynb")])
+LESSONS = [
+    ROOT / catalogue.lesson_path(source.stem, language)
+    for source in catalogue.lessons()
+    for language in ("en", "zh")
+]
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code(path):
+    return [cell.source for cell in read(path).cells if cell.cell_type == "code"]
+
+
+def short(path):
+    return path.relative_to(ROOT / "notebooks").as_posix()
+
+
+@pytest.mark.slow
+def test_the_notebooks_match_their_sources():
+    build.check()
+
+
+def test_an_edit_to_a_source_is_caught(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    monkeypatch.setattr(build, "ROOT", tmp_path)
+    monkeypatch.setattr(catalogue, "ROOT", tmp_path)
+    source = catalogue.lessons()[1]
+    source.write_text(source.read_text("utf-8").replace("rng=1", "rng=2", 1), "utf-8")
+    with pytest.raises(ValueError, match="zh/01_linear_review.ipynb differs from its source"):
+        build.check(["01"])
+
+
+@pytest.mark.slow
+def test_a_lesson_that_fails_leaves_its_notebook_alone(tmp_path, monkeypatch):
+    (tmp_path / "notebooks/src").mkdir(parents=True)
+    (tmp_path / "notebooks/src/07_new.md").write_text("# 7\n\n```python\n1 / 0\n```\n")
+    (tmp_path / "notebooks/07_new.ipynb").write_text("before")
+    monkeypatch.setattr(build, "ROOT", tmp_path)
+    monkeypatch.setattr(catalogue, "ROOT", tmp_path)
+    with pytest.raises(ValueError, match="07_new.ipynb did not run.*ZeroDivisionError"):
+        list(build.build())
+    assert (tmp_path / "notebooks/07_new.ipynb").read_text() == "before"
+
+
+@pytest.mark.parametrize("path", ENGLISH, ids=short)
+def test_both_languages_run_the_same_code(path):
+    en, zh = code(path), code(ROOT / "notebooks/zh" / short(path))
+    assert en[1:] == zh[1:] and 'language="zh"' in zh[0]
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=short)
+def test_a_lesson_has_explorers_with_pictures_and_no_warnings(path):
+    outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
+    data = [output.get("data", {}) for output in outputs]
+    widgets = [i for i, shown in enumerate(data) if build.WIDGET_VIEW in shown]
+    assert widgets and all("image/png" in data[i - 2] for i in widgets)
+    assert all("text/html" in data[i - 1] for i in widgets)  # the picture's caption
+    assert not [output for output in outputs if output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=short)
+def test_links_between_notebooks_lead_somewhere(path):
+    prose = "".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    links = re.findall(r"\]\(([^:)]+\.ipynb)\)", prose)
+    assert links and all((path.parent / link).exists() for link in links)
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=short)
+def test_a_lesson_opens_on_its_title_with_the_set_up_folded(path):
+    title, *rest = read(path).cells
+    setup = next(cell for cell in rest if cell.cell_type == "code")
+    assert title.source.startswith("# ") and "set_up(" in setup.source
+    assert setup.metadata.jupyter.source_hidden  # JupyterLab
+    assert setup.metadata.cellView == "form" and setup.source.startswith("# @title ")  # Colab
+
+
+def printed(path):
+    for cell in read(path).cells:
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if "image/png" not in data and build.WIDGET_VIEW not in data:
+                yield output.get("text") or data.get("text/plain", "")
+
+
+@pytest.mark.parametrize("path", [path for path in LESSONS if "zh/" in short(path)], ids=short)
+def test_the_chinese_edition_prints_no_english_phrase(path):
+    assert not re.findall(r"\b[A-Za-z]{2,} [a-z]{2,}\b", "\n".join(printed(path)))
+
+
+@pytest.mark.slow
+def test_nbval_fails_on_a_changed_number(tmp_path):
+    nb = read(ROOT / "notebooks/00_start_here.ipynb")
+    printed = next(o for c in nb.cells for o in c.get("outputs", []) if "E_in" in o.get("text", ""))
+    printed.text = re.sub(r"\d", lambda digit: str(9 - int(digit[0])), printed.text, count=1)
+    nbformat.write(nb, tmp_path / "changed.ipynb")
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "changed.ipynb"]
+    run = subprocess.run(nbval, cwd=tmp_path, capture_output=True, check=False)
+    assert run.returncode == 1 and b"1 failed" in run.stdout

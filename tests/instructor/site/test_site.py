@@ -1,0 +1,312 @@
+"""The site as it is before Python is asked for, in Chromium; and exported notebooks."""
+
+import random
+import re
+import zipfile
+from functools import cache
+from urllib.parse import quote, urlsplit
+
+import nbformat
+import pytest
+from export_scripts import fetch_scripts
+from lab import IS_DARK, LIVE_SLIDERS, PIXELS, explorers, notebook, slide
+from lesson_cells import LESSONS, cells
+from nbconvert import HTMLExporter
+from playwright.sync_api import expect
+from site_pages import BELOW_EXPLORER, CUT_OFF, SETTLED, TOP_OF, UNFOLD
+from static_host import DESKTOP, PHONE, serve, visit
+
+from course_tools.notebooks import build, catalogue
+from course_utils import explore
+
+pytestmark = pytest.mark.slow
+FOLDERS = {"en": "", "zh": "zh/"}
+NAMES = [source.stem for source in catalogue.lessons()]
+OTHERS = ["index", "api", "search", "genindex", "py-modindex"]
+WIDTH = PHONE["viewport"]["width"]
+LESSON_02, LESSON_05 = (f"{LESSONS[number].stem}.html" for number in ("02", "05"))
+STRETCHES = "all => all.map(i => i.height / i.width * i.naturalWidth / i.naturalHeight)"
+HEIGHTS = "[...document.querySelectorAll('.explorer')].map((box) => box.offsetHeight)"
+
+
+@pytest.fixture
+def page(browser, host):
+    with visit(browser, host, **DESKTOP) as opened:
+        yield opened
+
+
+@pytest.fixture
+def phone(browser, host):
+    with visit(browser, host, **PHONE) as opened:
+        yield opened
+
+
+@cache
+def anchors_in(file):
+    return set(re.findall(r' id="(.*?)"', file.read_text("utf-8")))
+
+
+def broken_links(page, host):
+    def leads_somewhere(link):
+        file, anchor = host.file_at(link), urlsplit(link).fragment
+        return file.is_file() and (not anchor or anchor in anchors_in(file))
+
+    links = page.locator("a[href]").evaluate_all("links => links.map(a => a.href)")
+    return [link for link in links if link.startswith(host.url) and not leads_somewhere(link)]
+
+
+def open_and_assert_no_explorer_grows(page, url):
+    """The script is held back until the fonts are there, since they too can move a line."""
+    page.route("**/book.js*", lambda route: route.fulfill(content_type="text/javascript"), times=1)
+    page.goto(url)
+    page.evaluate(SETTLED)
+    before = page.evaluate(HEIGHTS)
+    assert not page.locator(".nt-explorer[aria-busy]").count()
+    page.add_script_tag(url=page.locator("script[src*='book.js']").evaluate("tag => tag.src"))
+    page.evaluate(SETTLED)
+    expect(page.locator(".nt-explorer[aria-busy=false]")).to_have_count(len(before))
+    assert page.evaluate(HEIGHTS) == pytest.approx(before, abs=2), url
+
+
+def assert_instant_sliders_work(page):
+    for box in page.locator("[data-explorer]:has(.live input)").all():
+        before = box.evaluate(PIXELS)
+        box.locator(".live input").first.press("End")
+        page.wait_for_function(
+            f"([box, old]) => ({PIXELS})(box) != old", arg=[box.element_handle(), before]
+        )
+
+
+@pytest.mark.parametrize("folder", FOLDERS.values(), ids=FOLDERS)
+@pytest.mark.parametrize("name", NAMES + OTHERS[:2])
+def test_a_page_on_a_phone(phone, host, folder, name):
+    open_and_assert_no_explorer_grows(phone, f"{host.url}{folder}{name}.html")
+    phone.evaluate(UNFOLD)
+    phone.evaluate(SETTLED)
+    assert phone.evaluate("document.documentElement.scrollWidth") == WIDTH
+    assert phone.evaluate(CUT_OFF, WIDTH) == []
+    assert broken_links(phone, host) == []
+    prose = " ".join(phone.locator("article > p, article li").all_inner_texts())
+    assert "**" not in prose and "$" not in prose
+    assert not phone.locator(".tex, .in-notebook").count()
+    stretches = phone.locator("figure img").evaluate_all(STRETCHES)
+    assert stretches == pytest.approx([1] * len(stretches), abs=0.02)
+    assert all(canvas.bounding_box()["width"] >= 300 for canvas in phone.locator("canvas").all())
+    assert_instant_sliders_work(phone)
+    assert not [path for path in host.asked if "pyodide" in path or "worker" in path]
+    assert host.gzipped_bytes_sent() < 700_000
+
+
+def test_on_a_desktop_no_explorer_grows_and_nothing_is_cut_off(page, host):
+    for name in NAMES:
+        open_and_assert_no_explorer_grows(page, f"{host.url}{name}.html")
+        assert page.evaluate(CUT_OFF, DESKTOP["viewport"]["width"]) == [], name
+
+
+def test_a_wide_line_would_be_seen_as_cut_off(phone, host):
+    phone.goto(host.url + LESSON_02)
+    phone.add_style_tag(content="pre.code { white-space: pre; overflow-x: auto }")
+    assert phone.evaluate(CUT_OFF, WIDTH)
+
+
+def test_pages_keep_their_names_and_sections_their_anchors(built_site):
+    for folder in FOLDERS.values():
+        assert {path.stem for path in (built_site / folder).glob("*.html")} == {*NAMES, *OTHERS}
+        assert "a-circle-is-a-line-in-disguise" in anchors_in(built_site / folder / LESSON_02)
+        assert "course_utils.phi" in anchors_in(built_site / folder / "api.html")
+
+
+def test_every_explorer_is_in_a_lesson(built_site):
+    pages = "".join((built_site / f"{name}.html").read_text("utf-8") for name in NAMES)
+    assert set(re.findall(r'data-explorer="(\w+)"', pages)) == set(explore.__all__)
+
+
+def test_homework_can_be_downloaded_but_no_solution(built_site):
+    for folder in FOLDERS.values():
+        for master in catalogue.homeworks():
+            nbformat.validate(
+                nbformat.read(built_site / folder / f"homework/{master.stem}.ipynb", 4)
+            )
+    texts = [path.read_bytes() for path in built_site.rglob("*") if path.is_file()]
+    with zipfile.ZipFile(built_site / "_static/pyodide/course.zip") as archive:
+        texts += map(archive.read, archive.namelist())
+    assert any(b"def perceptron(Z" in text for text in texts)
+    for secret in (b"BEGIN SOLUTION", b"hidden=True", b"np.triu_indices"):
+        assert not any(secret in text for text in texts)
+
+
+@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_the_home_page_shows_an_explorer_at_once_then_lessons_and_ways(browser, host, device):
+    with visit(browser, host, **device) as page:
+        page.goto(host.url)
+        for part in ("h1", "input[type=range]", "canvas"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        groups = [
+            group.locator("li > a:first-child").all_inner_texts()
+            for group in page.locator(".cards").all()
+        ]
+        numbers = [" ".join(title[:2] for title in group) for group in groups]
+        assert numbers == ["00", "01 02 03 04 05 06", " ".join(name[:2] for name in NAMES[7:])]
+        expect(page.locator(".routes")).to_contain_text("python3 run.py")
+        page.get_by_role("link", name="Start the course").click()
+        expect(page.locator("h1")).to_contain_text("start here")
+
+
+@pytest.mark.parametrize(
+    ("device", "name"), [(DESKTOP, LESSON_05), (PHONE, f"zh/{LESSONS['03'].stem}.html")]
+)
+def test_a_link_to_a_section_below_an_explorer_lands_on_it(browser, host, device, name):
+    with visit(browser, host, **device) as page:
+        page.goto(host.url + name)
+        anchor = page.evaluate(BELOW_EXPLORER)
+        page.goto("about:blank")
+        page.goto(f"{host.url}{name}#{anchor}")
+        page.evaluate(SETTLED)
+        assert 0 <= page.evaluate(TOP_OF, anchor) < 30
+        page.reload()
+        page.evaluate(SETTLED)
+        assert -30 < page.evaluate(TOP_OF, anchor) < 60
+
+
+def phrases(lesson, language):
+    """Stretches of a lesson's prose, from its source. Chinese ones start and end anywhere."""
+    prose = "\n".join(c.source for c in cells(lesson, language) if c.cell_type == "markdown")
+    prose = re.sub(
+        r'(?s)<span class="in-notebook">.*?</span>|\$\$.*?\$\$|\$.*?\$|<[a-z/].*?>', "\n", prose
+    )
+    pattern = "[\u4e00-\u9fff，、]{2,7}" if language == "zh" else r"[a-z]+(?:,? [a-z]+){1,3}"
+    return random.Random(0).sample(re.findall(pattern, prose), 25)
+
+
+@pytest.mark.parametrize("language", FOLDERS)
+def test_any_phrase_of_a_lesson_finds_it(page, host, language):
+    missed = """([phrases, name]) => phrases.filter((phrase) => {
+      const box = document.querySelector("input[name=q]");
+      box.value = phrase;
+      box.dispatchEvent(new Event("input"));
+      return !document.querySelector(`#search-results a[href^="${name}"]`);
+    })"""
+    page.goto(f"{host.url}{FOLDERS[language]}search.html")
+    for number, source in LESSONS.items():
+        asked = [*phrases(number, language), "zyzzyva 犇"]
+        assert page.evaluate(missed, [asked, source.stem]) == ["zyzzyva 犇"]
+
+
+@pytest.mark.parametrize("query", ["欠拟合", "VC界 E_out", "ＶＣ界", "什么是欠拟合过拟合？"])
+def test_from_a_chinese_search_to_a_page_whose_explorers_live(page, host, query):
+    page.goto(f"{host.url}zh/search.html?q={quote(query)}")
+    page.locator(f"#search-results a[href^='{LESSON_05}']").first.click()
+    expect(page.locator("mark.highlighted").first).to_be_attached()
+    expect(page.locator("[data-explorer] .nt-explorer[aria-busy=false]")).to_have_count(2)
+    assert_instant_sliders_work(page)
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value(query)
+
+
+@pytest.mark.parametrize("query", ["<img src=x>", "(([a-\\", "_"])
+def test_a_query_stays_text(page, host, query):
+    page.goto(f"{host.url}search.html?q={quote(query)}")
+    expect(page.get_by_role("searchbox")).to_have_value(query)
+    assert not page.locator("img").count()
+    page.goto(f"{host.url}index.html?highlight={quote(query)}")
+    assert_instant_sliders_work(page)
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(browser, host):
+    def expect_dark(dark):
+        page.wait_for_function(f"({IS_DARK})(document.querySelector('canvas')) == {int(dark)}")
+        expect(page.locator("body")).to_have_css(
+            "background-color", "rgb(22, 22, 22)" if dark else "rgb(255, 255, 255)"
+        )
+
+    with visit(browser, host, **DESKTOP, color_scheme="dark") as page:
+        page.goto(host.url)
+        expect_dark(True)
+        page.locator(".theme").press("Enter")
+        expect_dark(False)
+        page.reload()
+        expect_dark(False)
+
+
+def test_the_menu_the_language_switch_and_the_reference(phone, host):
+    phone.goto(host.url + LESSON_02)
+    phone.locator(".menu").tap()
+    phone.locator("#contents").get_by_role("link", name="The recipe").tap()
+    expect(phone.locator("#contents")).to_be_hidden()
+    expect(phone.locator("#the-recipe")).to_be_in_viewport()
+    phone.get_by_role("link", name="中文").tap()
+    expect(phone).to_have_url(f"{host.url}zh/{LESSON_02}#the-recipe")
+    expect(phone.locator("#the-recipe")).to_be_in_viewport()
+    phone.goto(host.url + "zh/api.html")
+    expect(phone.locator("h1")).to_contain_text("API 参考")
+    phone.get_by_role("link", name="English").tap()
+    expect(phone.locator("article")).to_contain_text("smallest Q within one standard error")
+
+
+def test_the_sidebar_by_keyboard(page, host):
+    page.goto(host.url + LESSON_02)
+    page.keyboard.press("Tab")
+    expect(page.locator(":focus")).to_have_text("Skip to the content")
+    page.locator("#contents").get_by_role("link", name="05").press("Enter")
+    expect(page).to_have_url(host.url + LESSON_05)
+
+
+def test_tabbing_to_an_explorer_brings_its_readout_into_view(page, host):
+    page.goto(f"{host.url}{LESSONS['10'].stem}.html")
+    box = page.locator("[data-explorer=kernel]")
+    box.locator("input").first.evaluate("input => input.scrollIntoView({ block: 'end' })")
+    box.locator("input").first.press("Tab")
+    expect(box.locator(".nt-readout")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_quiz_by_keyboard_is_remembered(page, host):
+    page.goto(host.url + LESSON_02)
+    option = page.locator(".quiz .right").first
+    expect(option.locator("p")).to_be_hidden()
+    option.locator("summary").press("Enter")
+    page.evaluate(SETTLED)
+    page.reload()
+    expect(option.locator("p")).to_be_visible()
+    expect(page.locator(".quiz details[open]")).to_have_count(1)
+
+
+def test_the_player_and_the_presets_need_no_python(page, host):
+    page.goto(f"{host.url}{LESSONS['01'].stem}.html")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("[data-control=step] output")).not_to_have_text("3")
+    page.goto(f"{host.url}{LESSONS['03'].stem}.html")
+    box = page.locator("[data-explorer=weights]").last
+    box.locator("select").select_option("hyperbola")
+    expect(box.locator(".nt-readout")).to_contain_text("hyperbola")
+    box.locator("input").first.press("ArrowRight")
+    expect(box.locator("select")).to_have_value("–")
+    assert not [path for path in host.asked if "worker" in path]
+
+
+# The widget manager asks a CDN for anywidget unless it is told where the local copy is.
+LOCAL_PATHS = """<script>
+const here = new URL(".", location).href;
+const paths = { anywidget: `${here}anywidget`, "@jupyter-widgets": here.slice(0, -1) };
+requirejs.config({ paths });
+</script>"""
+
+
+def test_sliders_live_in_exported_html(browser, program, tmp_path):
+    """nbconvert's page loads its scripts from CDNs; here it is pointed at local copies."""
+    program("npm")
+    fetch_scripts(tmp_path)
+    exporter = HTMLExporter(
+        require_js_url="require.js", mathjax_url="", widget_renderer_url="embed-amd.js"
+    )
+    html = exporter.from_notebook_node(build.execute(notebook(LIVE_SLIDERS), keep_widgets=True))[0]
+    (tmp_path / "index.html").write_text(html.replace("</head>", f"{LOCAL_PATHS}</head>"), "utf-8")
+    with serve(tmp_path) as host, visit(browser, host, **DESKTOP) as page:
+        page.goto(host.url)
+        expect(explorers(page)).to_have_count(3)
+        expect(page.locator(".nt-still:visible, img:visible")).to_have_count(0)
+        for box, text in zip(explorers(page).all(), ["sign(3 ", "Q = 20", "t = 1.00"], strict=True):
+            slide(box, box.locator(".widget-slider").first, 1)
+            expect(box).to_contain_text(text)
+        degree = explorers(page).nth(1)
+        assert degree.locator("[disabled]").count()
+        expect(degree.locator(".nt-status")).to_contain_text("Python")

@@ -1,0 +1,345 @@
+"""Python in the page: exercises and explorers in Chromium, and a visit in Firefox.
+
+Python takes seconds to start, so the tests of a kind share a page.
+"""
+
+import re
+from functools import cache, partial
+
+import firefox
+import pytest
+from lab import PIXELS, settle
+from lesson_cells import LESSONS
+from playwright.sync_api import expect
+from site_pages import BELOW_EXPLORER, CUT_OFF, SETTLED, TOP_OF, UNFOLD
+from static_host import DESKTOP, PHONE, serve, visit
+
+from course_tools.site import build, explorers
+from course_utils import datasets, explore, load_table, practice
+from course_utils.explore.compute import shattering
+from course_utils.practice.lessons import EXERCISES
+
+pytestmark = pytest.mark.slow
+LESSON_02 = f"{LESSONS['02'].stem}.html"
+
+
+def form(page, name):
+    return page.locator(f'form[data-exercise="{name}"]')
+
+
+def submit(exercise, code):
+    exercise.locator("textarea").fill(code)
+    exercise.locator("button").first.click()
+
+
+def reply_to(exercise, code):
+    submit(exercise, code)
+    expect(exercise).to_have_attribute("aria-busy", "false")
+    return exercise.locator(".reply").text_content()
+
+
+@pytest.fixture(scope="module")
+def shared_host(built_site):
+    with serve(built_site) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def lesson(browser, shared_host):
+    with visit(browser, shared_host, **DESKTOP) as page:
+        page.goto(shared_host.url + LESSON_02)
+        yield page
+
+
+@pytest.mark.parametrize(
+    ("code", "answer"),
+    [
+        ('answer = ...\npractice.check("2.1", answer)', ...),
+        ('w = [0.25, -1, -1]\npractice.check("2.1", w)', [0.25, -1, -1]),
+        ("answer = np.array([-0.5, 1, 1])", [-0.5, 1, 1]),
+        ("answer = '<b>1</b>'", "<b>1</b>"),
+        ("answer = [-len(X_holes) / 400, 1, 1]", [-0.25, 1, 1]),  # a name of the lesson's
+    ],
+)
+def test_an_exercise_replies_in_the_notebooks_words(lesson, code, answer):
+    assert reply_to(form(lesson, "2.1"), code) == practice.check("2.1", answer).text
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("x = 1\nanswer = (", "Line 2: SyntaxError"),
+        ("raise ValueError('<img src=x>')", "ValueError: <img src=x>"),
+        ("def f(): return f()\nf()", "RecursionError"),
+        ("raise SystemExit", "SystemExit"),
+        ("plt.plot([1])", "this needs matplotlib"),
+    ],
+)
+def test_code_that_fails_is_told_why(lesson, code, words):
+    reply = reply_to(form(lesson, "2.2"), code)
+    assert reply.startswith("✗") and words in reply
+
+
+def test_by_keyboard_alone(lesson):
+    exercise, keys = form(lesson, "2.2"), lesson.keyboard
+    exercise.locator("textarea").press("ControlOrMeta+a")
+    keys.type("def phi_xor(X):\nprint('hello')\nreturn np.c_[np.ones(len(X)), X.prod(axis=1)]")
+    keys.press("Shift+Enter")
+    expect(exercise.locator(".reply")).to_have_text("✓ Right.")
+    expect(exercise.locator(".printed")).to_contain_text("hello")
+    for following in ("Check", "Hint", "Worked solution"):
+        keys.press("Tab")
+        expect(exercise.locator(":focus")).to_have_text(following)
+    exercise.get_by_role("button", name="Start again").press("Enter")
+    expect(exercise.locator("textarea")).to_have_value(re.compile(r"return \.\.\."))
+
+
+# Each form of a page, checked by one worker as js/exercise.js would ask it.
+CHECK_ALL = """async ([url, language]) => {
+  const page = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  const cells = JSON.parse(page.getElementById("lesson-code").textContent);
+  window.worker ??= new Worker("_static/worker.js", { type: "module" });
+  const check = (given) => new Promise((resolve) => {
+    worker.onmessage = ({ data }) => (data.result || data.failed) && resolve(data);
+    worker.postMessage(["check", language, JSON.stringify(given)]);
+  });
+  const replies = {};
+  for (const form of page.querySelectorAll("form[data-exercise]")) {
+    const { exercise: name, variable, above } = form.dataset;
+    replies[name] = [];
+    for (const part of ["textarea", "details pre.code"]) {
+      const code = form.querySelector(part).textContent;
+      const given = { name, variable, code, above: cells.slice(0, above) };
+      const { result, failed } = await check(given);
+      replies[name].push(failed ?? JSON.parse(result).text);
+    }
+  }
+  return replies;
+}"""
+
+
+@pytest.mark.parametrize(("language", "folder"), [("en", ""), ("zh", "zh/")])
+def test_every_exercise_waits_on_its_starter_and_accepts_its_solution(lesson, language, folder):
+    replies = {}
+    for source in LESSONS.values():
+        replies |= lesson.evaluate(CHECK_ALL, [f"{folder}{source.stem}.html", language])
+    with build.speaking(language):
+        wanted = [practice.check("0.1", answer).text for answer in (..., 0.25)]
+    assert replies == dict.fromkeys(EXERCISES, wanted)
+
+
+def test_an_endless_loop_is_stopped_and_work_survives_a_reload(lesson, shared_host):
+    right, endless = form(lesson, "2.1"), form(lesson, "2.3")
+    assert reply_to(right, "answer = [-1, 4, 4]") == "✓ Right."
+    submit(endless, "while True: pass")
+    box = lesson.locator("[data-explorer=lift]")
+    box.locator("input").press("End")
+    expect(box).to_contain_text("t = 1.00")
+    expect(endless.locator(".reply")).to_contain_text("endless loop")
+    shared_host.asked.clear()
+    assert reply_to(right, "answer = [-2, 8, 8]") == "✓ Right."
+    assert shared_host.asked == ["/course/_static/worker.js"]  # the rest was kept
+
+    endless.locator("textarea").fill("# half written")
+    lesson.reload()
+    expect(endless.locator("textarea")).to_have_value("# half written")
+    expect(right.locator("textarea")).to_have_value("answer = [-2, 8, 8]")
+    expect(right.locator(".reply")).to_have_text("✓ Right.")
+    progress = lesson.locator("[aria-current] [data-progress]")
+    solved = progress.inner_text()
+    assert re.fullmatch("[12]/3", solved)
+    lesson.get_by_role("link", name="中文").click()
+    expect(right.locator(".reply")).to_have_text("✓ 正确。")
+    expect(progress).to_have_text(solved)
+    lesson.go_back()
+
+
+def test_if_python_fails_to_load_the_page_says_so_and_can_try_again(browser, host):
+    host.allows = lambda path: ".wasm" not in path
+    with visit(browser, host, **PHONE) as page:
+        page.goto(f"{host.url}zh/{LESSONS['00'].stem}.html")
+        exercise, box = form(page, "0.1"), page.locator("[data-explorer]")
+        submit(exercise, "answer = 2")
+        expect(exercise.get_by_role("alert")).to_contain_text("Python 加载失败")
+        expect(exercise.get_by_role("link", name="下载笔记本")).to_be_visible()
+        box.locator("[data-control=N] input").press("End")
+        expect(box.locator(".failure")).to_contain_text("Python 加载失败")
+        expect(box.locator("[data-control=N] input")).to_have_value("100")
+        box.locator("[data-control=Q] input").press("End")
+        expect(box.locator(".nt-readout")).to_contain_text("Q = 20")
+        settle(box)
+
+        host.allows = lambda path: True
+        exercise.locator(".state").evaluate("""(state) => {
+          window.said = [];
+          const listen = () => said.push(state.textContent);
+          new MutationObserver(listen).observe(state, { childList: true });
+        }""")
+        assert "这是判错的个数" in reply_to(exercise, "answer = 2")
+        assert len({words for words in page.evaluate("said") if "%" in words}) > 2
+        expect(exercise.get_by_role("alert")).to_be_hidden()
+
+
+TABLE = "explore.table(load_table(datasets.path('iris'), positive='versicolor'))"
+CALLS = {name: f"explore.{name}()" for name in explore.__all__} | {"table": TABLE}
+GALLERY = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width"><link rel="stylesheet" href="_static/book.css">
+<script src="_static/book.js" defer></script>"""
+
+
+@pytest.fixture(scope="module")
+def gallery(browser, shared_host):
+    """Every explorer on one phone's page."""
+    above = ["from course_utils import datasets, load_table"]
+    html = GALLERY + "".join(explorers.of_cell(call, above, "") for call in CALLS.values())
+    with visit(browser, shared_host, **PHONE) as page:
+        page.route(
+            "**/gallery.html", lambda route: route.fulfill(body=html, content_type="text/html")
+        )
+        page.goto(shared_host.url + "gallery.html")
+        yield page
+
+
+class Twins:
+    """An explorer in the page, and the same one in this Python, which has SciPy and 64 bits."""
+
+    def __init__(self, page, name):
+        self.box = page.locator(f"[data-explorer={name}]")
+        self.here = eval(
+            CALLS[name], {"explore": explore, "datasets": datasets, "load_table": load_table}
+        )
+
+    def use(self, name):
+        """Press a button, take a menu's last choice, or move a slider 70% of the way along."""
+        control, element = self.here.controls[name], self.box.locator(f"[data-control={name}]")
+        if hasattr(control, "click"):
+            control.click()
+            element.locator("button").tap()
+        elif hasattr(control, "options"):
+            control.index = len(control.options) - 1
+            element.locator("select").select_option(index=control.index)
+        else:
+            steps = round(0.7 * (control.max - control.min) / control.step)
+            control.value = round(control.min + steps * control.step, 10)
+            element.locator("input").fill(f"{control.value:g}")
+
+    def assert_alike(self):
+        settle(self.box)
+        assert self.box.locator(".nt-readout div").all_text_contents() == self.here.readout.split(
+            "\n"
+        )
+        expect(self.box.locator(".failure")).to_be_hidden()
+
+    def pixel(self, x, y):
+        """Where a point of the first panel is in the window. The margins are those of paint.js."""
+        canvas, panel = self.box.locator("canvas").first, self.here._scene()["panels"][0]
+        canvas.evaluate("canvas => canvas.scrollIntoView({ block: 'center' })")
+        frame, (left, right), (bottom, top) = canvas.bounding_box(), panel["xlim"], panel["ylim"]
+        side = frame["width"] - 74
+        across, down = (x - left) / (right - left), (top - y) / (top - bottom)
+        return {"x": frame["x"] + 62 + across * side, "y": frame["y"] + 28 + down * side}
+
+
+@pytest.fixture(scope="module")
+def twins_of(gallery):
+    return cache(partial(Twins, gallery))
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_an_explorers_controls_give_this_pythons_numbers(twins_of, name):
+    twins = twins_of(name)
+    twins.assert_alike()
+    before = twins.box.evaluate(PIXELS)
+    with twins.here._one_change():
+        for control in twins.here.controls:
+            if control != "play":
+                twins.use(control)
+    twins.here._refresh()
+    twins.assert_alike()
+    assert twins.box.evaluate(PIXELS) != before
+
+
+def swipe(page, start, end):
+    touch = partial(page.context.new_cdp_session(page).send, "Input.dispatchTouchEvent")
+    touch({"type": "touchStart", "touchPoints": [start]})
+    for share in (0.25, 0.5, 0.75, 1):
+        at = {axis: start[axis] + share * (end[axis] - start[axis]) for axis in "xy"}
+        touch({"type": "touchMove", "touchPoints": [at]})
+    touch({"type": "touchEnd", "touchPoints": []})
+
+
+def test_quick_taps_flip_labels(gallery, twins_of):
+    twins = twins_of("shatter")
+    for point in shattering.positions(twins.here.places.value, twins.here.N.value)[:3]:
+        gallery.touchscreen.tap(**twins.pixel(*point))
+        twins.here.click(*point)
+    expect(twins.box.locator("[data-control=labelling] input")).to_have_value(
+        str(twins.here.labelling.value)
+    )
+    twins.assert_alike()
+
+
+def test_a_finger_drags_a_point_and_the_page_stays_still(gallery, twins_of):
+    twins = twins_of("bias_variance")
+    x, y = twins.here._scene()["panels"][0]["drags"]["xy"][5]
+    start, end = twins.pixel(x, y), twins.pixel(x, y + 1)
+    swipe(gallery, start, end)
+    expect(twins.box).to_contain_text(re.compile(r"moved by up to (0\.9[89]|1\.0[012])"))
+    assert twins.pixel(x, y) == start
+    twins.use("back")
+    twins.assert_alike()
+
+
+def test_a_finger_turns_the_bowl(gallery, twins_of):
+    twins = twins_of("paraboloid")
+    twins.box.locator("canvas").first.evaluate("c => c.scrollIntoView({ block: 'center' })")
+    swipe(gallery, {"x": 200, "y": 370}, {"x": 140, "y": 370})
+    twins.here.turn.value -= 60
+    expect(twins.box.locator("[data-control=turn] input")).to_have_value(str(twins.here.turn.value))
+
+
+def test_a_key_adds_a_point_to_a_table_and_upload_offers_the_notebook(twins_of):
+    twins = twins_of("table")
+    twins.box.locator("[data-control=algorithm] select").select_option(index=0)
+    twins.here.algorithm.index = 0
+    settle(twins.box)
+    twins.box.locator("canvas").first.press("Enter")
+    panel = twins.here._scene()["panels"][0]
+    twins.here.click(*(low + 0.5 * (high - low) for low, high in (panel["xlim"], panel["ylim"])))
+    expect(twins.box).to_contain_text("151 points")
+    twins.assert_alike()
+    expect(twins.box.locator(".note", has_text="cannot run").locator("a[download]")).to_be_visible()
+
+
+def test_a_visit_in_firefox(program, host, tmp_path):
+    exercise, narrow = "[data-exercise]", PHONE["viewport"]
+    with firefox.launch(program("firefox-esr", "firefox"), tmp_path) as page:
+        page.resize(narrow)
+        page.goto(f"{host.url}zh/search.html?q=欠拟合")
+        page.goto(page.call("() => document.querySelector('#search-results a[href^=\"05\"]').href"))
+        page.wait_for_text("mark.highlighted", "欠拟合")
+        anchor = page.call(BELOW_EXPLORER)
+        page.goto(f"{host.url}{LESSONS['05'].stem}.html#{anchor}")
+        page.call(SETTLED)
+        assert 0 <= page.call(TOP_OF, anchor) < 30
+        page.call(UNFOLD)
+        page.call(SETTLED)
+        assert page.call(CUT_OFF, narrow["width"]) == []
+
+        page.resize(DESKTOP["viewport"])
+        page.goto(start := f"{host.url}{LESSONS['00'].stem}.html")
+        page.call("() => document.querySelector('textarea').select()")
+        page.call("() => document.querySelector('textarea').focus()")
+        page.type("answer = 2 / 8")
+        page.click(f"{exercise} button")
+        page.wait_for_text(f"{exercise} .reply", "✓ Right.")
+        page.click("[data-control=again] button")
+        here = explore.degree()
+        here.again.click()
+        page.wait_for_text(".nt-readout", here.readout.splitlines()[1])
+        page.goto(start)
+        page.wait_for_text(f"{exercise} .reply", "✓ Right.")
+        assert page.errors == []
+        assert {url.startswith(host.url) for url in page.requests if url.startswith("http")} == {
+            True
+        }

@@ -1,0 +1,168 @@
+import subprocess
+import sys
+import tracemalloc
+
+import nbformat
+import numpy as np
+import pytest
+from scipy.stats import sem
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import log_loss
+from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
+
+from course_utils import PolynomialClassifier, datasets, sweep
+from course_utils.models.polynomial import ALGORITHMS, Learner
+
+X, y = datasets.circle(90, noise=0.1, rng=3)
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+@pytest.mark.parametrize(
+    ("X", "Q", "cv", "options"),
+    [
+        (X, 14, FOLDS, {}),
+        (X, 3, StratifiedKFold(2), {}),
+        (X, 4, ShuffleSplit(3, random_state=0), {}),
+        (np.c_[X, X[:, 0] > 0], 4, FOLDS, {}),
+        (np.exp(4 * X), 7, FOLDS, {}),
+        (X, 5, FOLDS, {"penalty": 0.3}),
+        (X, 3, FOLDS, {"algorithm": "logistic"}),
+    ],
+)
+def test_a_sweep_equals_one_fit_for_each_degree_and_fold(X, Q, cv, options):
+    result = sweep(X, y, Q, cv=cv, **options)
+    models = [PolynomialClassifier(q, **options).fit(X, y) for q in range(Q + 1)]
+    errors = np.array([1 - cross_val_score(model, X, y, cv=cv) for model in models])
+    assert result.e_in == pytest.approx([1 - model.score(X, y) for model in models])
+    assert result.e_val == pytest.approx(errors.mean(axis=1))
+    if not options:
+        squared = [np.mean((model.decision_function(X) - y) ** 2) for model in models]
+        assert result.loss == pytest.approx(squared, abs=1e-7)
+    best = errors[errors.mean(axis=1).argmin()]
+    close = errors.mean(axis=1) <= best.mean() + best.std(ddof=1) / len(best) ** 0.5 + 1e-12
+    assert result.recommended == close.argmax()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fits_own_loss_never_rises(algorithm, seed):
+    X, y = datasets.moons(50, noise=0.15, rng=seed)
+    result = sweep(X, y, 10, algorithm=algorithm, cv=None, max_updates=100)
+    scores = np.array([g(X) for g in result._fits])
+    losses = {"least_squares": (scores - y) ** 2, "logistic": np.logaddexp(0, -y * scores)}
+    loss = losses.get(algorithm, (scores > 1e-12) != (y > 0)).mean(axis=1)
+    assert result.loss == pytest.approx(loss, abs=1e-9) and np.diff(loss).max() < 1e-9
+    assert result.e_in[-1] == 0
+
+
+def test_a_file_sorted_by_class_and_labelled_in_words():
+    order = np.argsort(y)
+    assert sweep(X[order], np.where(y > 0, "b", "a")[order], 6).recommended == 2
+
+
+def test_the_ladder():
+    result = sweep(X, y, 10, target=0.2)
+    assert result.recommended == 2 == len(result.e_in) - 1 and "reached the target" in repr(result)
+    assert "No degree reached" in sweep(X, y, 1, target=0).note
+
+
+@pytest.mark.parametrize("algorithm", ["least_squares", "pocket"])
+def test_it_stops_at_the_size_limit(algorithm):
+    result = sweep(X, y, 50, algorithm=algorithm, max_bytes=32 * 90 * 15, max_updates=10)
+    assert (
+        len(result.e_in) == 5 and "Stopped at Q = 4" in result.note and "21 columns" in result.note
+    )
+
+
+@pytest.mark.parametrize("skew", [False, True])
+def test_many_rows_are_taken_in_blocks(skew):
+    X, y = datasets.circle(200_000, noise=0.1, rng=0)
+    X = np.random.default_rng(0).lognormal(size=X.shape) if skew else X
+    tracemalloc.start()
+    result = sweep(X, y, 10)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(result.e_in) == 11 and peak < 200_000 * 66 * 8 / 3
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "cause"),
+    [
+        (np.ones(90), {}, "one class"),
+        (np.arange(90) % 3, {}, "3 classes"),
+        (np.arange(90) < 2, {}, "one class has 2"),
+        (y[:-1], {}, "shape"),
+        (y, {"cv": 1}, "cv"),
+        (y, {"cv": []}, "no splits"),
+    ],
+)
+def test_bad_input_is_named(labels, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        sweep(X, labels, 2, **options)
+
+
+SLOW = """import os
+from course_utils.maths import progress
+from course_utils import datasets, sweep
+progress.DELAY = float(os.environ.get("DELAY", "inf"))
+print(sweep(*datasets.circle(300, noise=0.1, rng=0), 5, algorithm="pocket").recommended)"""
+
+
+@pytest.mark.slow
+def test_the_progress_bar_shows_and_does_not_disturb_nbval(tmp_path, monkeypatch):
+    from course_tools.notebooks.build import execute
+
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW)])
+    monkeypatch.setenv("DELAY", "0")
+    nbformat.write(execute(notebook), tmp_path / "slow.ipynb")
+    assert [output.output_type for output in notebook.cells[0].outputs] == ["stream"]
+    assert b"fits" in subprocess.run([sys.executable, "-c", SLOW], capture_output=True).stderr
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "slow.ipynb"]
+    assert subprocess.run(nbval, cwd=tmp_path).returncode == 0
+
+
+def test_the_standard_error_is_that_of_the_folds_mean():
+    result = sweep(X, y, 3, cv=FOLDS)
+    errors = [1 - cross_val_score(PolynomialClassifier(Q), X, y, cv=FOLDS) for Q in range(4)]
+    assert result.se == pytest.approx(sem(errors, axis=1))
+
+
+def test_a_simpler_degree_wins_when_it_is_within_one_standard_error():
+    results = [sweep(*datasets.moons(60, noise=0.1, rng=seed), 5) for seed in range(10)]
+    assert any(result.recommended < result.e_val.argmin() for result in results)
+    for result in results:
+        best = result.e_val.argmin()
+        limit = result.e_val[best] + result.se[best] + 1e-12
+        assert result.e_val[result.recommended] <= limit
+        assert (result.e_val[: result.recommended] > limit).all()
+
+
+def test_a_seed_fixes_the_folds():
+    a, b, c = (sweep(X, y, 5, rng=seed).e_val for seed in (1, 1, 2))
+    assert np.array_equal(a, b) and not np.array_equal(a, c)
+
+
+def test_the_ladder_stops_on_a_target_that_is_met_exactly():
+    e_in = sweep(X, y, 2).e_in[2]
+    assert len(sweep(X, y, 10, target=e_in).e_in) == 3
+
+
+def test_the_terms_follow_the_number_of_features():
+    assert sweep(np.c_[X, X[:, 0] ** 5], y, 2).terms.tolist() == [1, 4, 10]
+
+
+def test_a_penalised_loss_counts_the_penalty():
+    x = np.linspace(-1, 1, len(y))
+    ridge = Ridge(alpha=9).fit(np.c_[x], labels := np.sign(x))
+    loss = np.sum((ridge.predict(np.c_[x]) - labels) ** 2) + 9 * ridge.coef_[0] ** 2
+    assert sweep(np.c_[x], labels, 1, penalty=9).loss[1] == pytest.approx(loss / len(y))
+    oracle = LogisticRegression(C=1 / 18, tol=1e-10).fit(np.c_[x], labels)
+    loss = log_loss(labels, oracle.predict_proba(np.c_[x])) + 9 * oracle.coef_.item() ** 2 / len(y)
+    result = sweep(np.c_[x], labels, 1, algorithm="logistic", penalty=9)
+    assert result.loss[1] == pytest.approx(loss)
+
+
+def test_pocket_sets_out_from_the_scores_it_is_given_if_they_are_better():
+    X, y = datasets.circle(200, rng=0)
+    perfect, learner = 0.6 - (X**2).sum(axis=1), Learner("pocket", max_updates=0)
+    assert learner.fit(X, y, 2, perfect).converged and not learner.fit(X, y, 2).converged
