@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from course_utils.paths import PACKAGE, ROOT
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+FOLDERS = [ROOT, PACKAGE, ROOT / "instructor", ROOT / "instructor/course_tools"]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -73,6 +74,4 @@ def test_the_source_files_that_a_page_names_exist(page):
     # A capital letter marks a placeholder, as in lesson_NN.py.
     source = re.compile(r"[a-z_]+/[a-z0-9_/]+\.(py|js)|(course_utils|tests)/[a-z_/]+/")
     named = [span.content for span in spans(page, "code_inline") if source.fullmatch(span.content)]
-    assert [
-        name for name in named if not ((ROOT / name).exists() or (PACKAGE / name).exists())
-    ] == []
+    assert [name for name in named if not any((folder / name).exists() for folder in FOLDERS)] == []
