@@ -10,8 +10,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.maths import arguments, scaled_quadratic
-from course_utils.maths.scaled_quadratic import Quadratic
+from course_utils.maths import arguments
+from course_utils.maths.scaled_quadratic import NOISE, ScaledQuadratic, sum_or_zero
 from course_utils.maths.transforms import phi, term_names
 from course_utils.settings import tr
 
@@ -141,7 +141,7 @@ def formula(w: ArrayLike, digits: int = 3, origin: Pair = (0, 0)) -> str:
     return text or "0"
 
 
-def _round_origin(score: Quadratic) -> Pair:
+def _round_origin(score: ScaledQuadratic) -> Pair:
     """A round number near the middle of each feature that lies far from 0."""
     x1, x2 = (
         round(x0, int(np.ceil(log10(gain)))) if abs(x0) * gain > 10 else 0
@@ -150,7 +150,7 @@ def _round_origin(score: Quadratic) -> Pair:
     return x1, x2
 
 
-def equation(score: Quadratic, X: np.ndarray) -> str:
+def equation(score: ScaledQuadratic, X: np.ndarray) -> str:
     """The boundary as text, with enough digits to give the scores on X to a part in 1,000.
 
     Far from the origin the terms nearly cancel. Where floats lose the rest, x is shifted.
@@ -158,7 +158,8 @@ def equation(score: Quadratic, X: np.ndarray) -> str:
     scores = phi((X - score.origin) * score.gain, 2) @ score.w
     for origin, digits in product([(0, 0), _round_origin(score)], range(4, 18)):
         w = [
-            float(f"{float(weight):.{digits}g}") for weight in score.about(np.array(origin, float))
+            float(f"{float(weight):.{digits}g}")
+            for weight in score.weights_about(np.array(origin, float))
         ]
         if np.abs(phi(X - origin, 2) @ w - scores).max() <= 1e-3 * np.abs(scores).max():
             break
@@ -180,17 +181,27 @@ def classify_conic(w: ArrayLike | Estimator) -> Conic:
     features. That stays right far from the origin, where floats cannot hold its `weights_`.
     The curve is where its score is 0, in the units of X, and ○ is where the score is positive.
     """
+    if hasattr(type(w), "_as_quadratic"):
+        return classify_fit(w._as_quadratic())
     if hasattr(w, "fit"):
-        return classify_fit(scaled_quadratic.of_estimator(w))
+        name = type(w).__name__
+        raise ValueError(
+            tr(
+                "classify_conic takes weights, or a fitted PolynomialClassifier or "
+                f"PolynomialRegressor, not a {name}",
+                "classify_conic 接受权重，或已拟合的 PolynomialClassifier、PolynomialRegressor，"
+                f"不接受 {name}",
+            )
+        )
     return _classify([Fraction(str(weight)) for weight in six(w)], ROUNDING)
 
 
-def classify_fit(score: Quadratic) -> Conic:
-    conic = _classify(score.about(score.origin), score.noise)
+def classify_fit(score: ScaledQuadratic) -> Conic:
+    conic = _classify(score.weights_about(score.origin), score.noise)
     if conic.centre is None:
         return conic
     x1, x2 = (
-        float(scaled_quadratic.settled(Fraction(x), Fraction(x0), noise=scaled_quadratic.NOISE))
+        float(sum_or_zero(Fraction(x), Fraction(x0), noise=NOISE))
         for x, x0 in zip(conic.centre, score.origin, strict=True)
     )
     # Three digits of a time stamp would not tell one row from another.
@@ -199,7 +210,7 @@ def classify_fit(score: Quadratic) -> Conic:
 
 
 def _classify(exact: list[Fraction], noise: Fraction | float) -> Conic:
-    total = partial(scaled_quadratic.settled, noise=noise)
+    total = partial(sum_or_zero, noise=noise)
     if not any(exact):
         return Conic("plane", "nowhere")
     top = max(map(abs, exact[3:])) or max(map(abs, exact))

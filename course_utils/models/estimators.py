@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from course_utils.maths import arguments
 from course_utils.maths.arguments import Seed
+from course_utils.maths.scaled_quadratic import ScaledQuadratic
 from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.maths.transforms import phi
 from course_utils.models.polynomial import TIE, Learner
@@ -80,6 +81,36 @@ class _PolynomialModel(BaseEstimator):
                 stacklevel=2,
             )
         return w
+
+    def _as_quadratic(self) -> ScaledQuadratic:
+        """Return the fitted score for `classify_conic`, or say why its boundary is no conic."""
+        name = type(self).__name__
+        if not hasattr(self, "_g"):
+            raise ValueError(
+                tr(
+                    f"this {name} is not fitted yet: call fit(X, y) first",
+                    f"这个 {name} 还没有拟合：请先调用 fit(X, y)",
+                )
+            )
+        d, Q = self._g.basis.d, self._g.basis.Q
+        if d != 2:
+            raise ValueError(
+                tr(
+                    f"a conic needs two features, but this {name} was fitted on {d}",
+                    f"二次曲线需要两个特征，但这个 {name} 是用 {d} 个特征拟合的",
+                )
+            )
+        if Q > 2:
+            raise ValueError(
+                tr(
+                    f"only degree 1 or 2 gives a conic, but this {name} has degree {Q}; "
+                    "plots.classifier draws a boundary of any degree",
+                    f"只有 1 次或 2 次多项式的边界才是二次曲线，但这个 {name} 的次数是 {Q}；"
+                    "任意次数的边界都可以用 plots.classifier 画出",
+                )
+            )
+        # Labels are ±1, while a quantity may be in any unit.
+        return self._g.as_quadratic(Q, least_score=1 if hasattr(self, "classes_") else 0)
 
     def __dir__(self) -> list[str]:
         # Displaying an estimator reads every attribute that it lists, and this one can warn.

@@ -1,11 +1,13 @@
 """Fit one polynomial of one degree with any of the four algorithms, accurately in any units."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
 
 from course_utils.maths import arguments, size_limits, solvers
 from course_utils.maths.arguments import Seed
+from course_utils.maths.scaled_quadratic import NOISE, ScaledQuadratic
 from course_utils.maths.transforms import n_terms
 from course_utils.models.bases import Arnoldi, Basis, Legendre
 from course_utils.settings import tr
@@ -29,6 +31,24 @@ class Polynomial:
         rows = max(BLOCK_BYTES // (8 * self.basis.sizes[-1]), 64)
         blocks = (self.basis(X[i : i + rows])[:, : len(self.w)] for i in range(0, len(X), rows))
         return np.concatenate([Z @ self.w for Z in blocks])
+
+    def as_quadratic(self, Q: int, least_score: float = 1) -> ScaledQuadratic:
+        """Return the terms up to degree Q ≤ 2, in two features, in a form that `conics` reads.
+
+        A weight becomes 0 if it is rounding error beside the largest, or beside `least_score`.
+        """
+        in_u = copy(self.basis)
+        in_u.centre, in_u.gain = np.zeros(2), np.sign(self.basis.gain)
+        w = self.w[: in_u.sizes[Q]]
+        columns = [np.pad(in_u.to_phi(one), (0, 6))[:6] for one in np.eye(len(w), in_u.sizes[-1])]
+        size = max(np.abs(w).max(), least_score)
+        v = w @ columns
+        usual = size * np.abs(columns).max(axis=0)
+        v[np.abs(v) <= NOISE * usual] = 0
+        # A small weight has the same absolute error as the others, so a larger relative one.
+        smallness = np.max(usual[v != 0] / np.abs(v[v != 0]), initial=1)
+        noise = np.clip(NOISE / 100 * smallness, NOISE, 1e-8)
+        return ScaledQuadratic(v, self.basis.centre, self.basis.gain, float(noise))
 
 
 def error(s: np.ndarray, y: np.ndarray) -> float:

@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from course_utils.commands.analyze.plain_text import describe
-from course_utils.maths import scaled_quadratic
 from course_utils.maths.conics import classify_fit, equation
 from course_utils.maths.transforms import n_terms
 from course_utils.models.polynomial import Polynomial, error
@@ -27,13 +26,13 @@ def default_degree(N: int, d: int) -> int:
 
 
 def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
-    score = scaled_quadratic.of_polynomial(g, Q)
+    score = g.as_quadratic(Q)
     conic = classify_fit(score)
     return {
         "kind": conic.kind,
         "description": str(conic),
         "equation": equation(score, X),
-        "w": [float(weight) for weight in score.about(np.zeros(2))],
+        "w": [float(weight) for weight in score.weights_about(np.zeros(2))],
     }
 
 
