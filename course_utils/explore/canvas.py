@@ -9,7 +9,7 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.settings import tr
 
 JS = Path(__file__).with_name("js")
@@ -21,7 +21,7 @@ SUFFIXES = ".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm"
 
 def _bundle() -> str:
     """A widget is one module, so the files are joined, without their imports of each other."""
-    names = ("conic", "scenes", "axes", "paint", "drag", "kernel", "upload", "view")
+    names = ("conic", "current_scene", "axes", "paint", "drag", "connection", "upload", "view")
     joined = "".join((JS / f"{name}.js").read_text("utf-8") for name in names)
     return re.sub(r"(?m)^import .*\n", "", joined)
 

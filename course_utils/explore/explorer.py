@@ -11,9 +11,9 @@ from IPython import get_ipython
 from course_utils import settings
 from course_utils.explore import outputs
 from course_utils.explore.canvas import JS, Canvas, Click, Upload, messages
-from course_utils.explore.compute.marks import Data, frames
-from course_utils.explore.compute.playback import current_scene
-from course_utils.explore.plain import Plain
+from course_utils.explore.compute.current_scene import current_scene
+from course_utils.explore.compute.scenes import Data, frames
+from course_utils.explore.plain_mode import Plain
 from course_utils.settings import tr
 
 __all__ = ["JS", "Canvas", "Explorer", "frames"]

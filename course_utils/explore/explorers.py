@@ -7,8 +7,18 @@ from typing import Any
 import numpy as np
 
 from course_utils.explore import controls
-from course_utils.explore.compute import costs, degrees, lifts, shattering, updates
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute import (
+    basis_functions,
+    costs,
+    degrees,
+    feature_map,
+    kernel_ridge,
+    penalties,
+    shattering,
+)
+from course_utils.explore.compute import bias_variance as bias_variance_scenes
+from course_utils.explore.compute import perceptron as perceptron_scenes
+from course_utils.explore.compute.scenes import Data
 from course_utils.explore.compute.weights import (
     COLUMNS,
     CONICS,
@@ -18,7 +28,7 @@ from course_utils.explore.compute.weights import (
     lines,
     puzzle,
 )
-from course_utils.explore.controls import choice, draws, slider
+from course_utils.explore.controls import button, choice, data_set, draws, slider
 from course_utils.explore.explorer import Explorer
 from course_utils.maths import conics
 from course_utils.maths.transforms import term_names
@@ -65,7 +75,7 @@ def line() -> Explorer:
 
 def perceptron() -> Explorer:
     """PLA and pocket: move `step`, or press `play`. `data` and `seed` pick the points."""
-    step = slider(tr("update t", "更新次数 t"), 3, 0, updates.UPDATES)
+    step = slider(tr("update t", "更新次数 t"), 3, 0, perceptron_scenes.UPDATES)
     play = controls.player(step)
     sets = {
         "separable": tr("separable", "线性可分"),
@@ -75,7 +85,7 @@ def perceptron() -> Explorer:
     data = choice(tr("data", "数据"), sets, "separable")
 
     def compute(data: str, seed: int) -> Data:
-        run = updates.run(data, seed)
+        run = perceptron_scenes.run(data, seed)
         step.max = play.max = len(run["frames"]) - 1
         return run
 
@@ -85,7 +95,7 @@ def perceptron() -> Explorer:
 
 def lift() -> Explorer:
     """One slider, `t`, carries every point from X space to Z space."""
-    return Explorer("lift", {"t": slider("X → Z", 0, 0, 1, 0.02)}, lifts.journey, live=["t"])
+    return Explorer("lift", {"t": slider("X → Z", 0, 0, 1, 0.02)}, feature_map.journey, live=["t"])
 
 
 def paraboloid() -> Explorer:
@@ -95,7 +105,7 @@ def paraboloid() -> Explorer:
         "turn": slider(tr("turn", "旋转"), -120, -180, 180),
         "tilt": slider(tr("tilt", "俯仰"), 15, 0, 90),
     }
-    return Explorer("paraboloid", made, lifts.cuts, live=list(made))
+    return Explorer("paraboloid", made, feature_map.cuts, live=list(made))
 
 
 def weights(terms: int = 3) -> Explorer:
@@ -193,3 +203,96 @@ def variance() -> Explorer:
     made = _sample(2, degrees.VARIANCE_TOP, 100, 0.1, "circle") | draws()
     refit = ["N", "noise", "data", "seed"]
     return Explorer("variance", made, degrees.variances, live=["Q"], refit=refit)
+
+
+def bias_variance() -> Explorer:
+    """Polynomials of degree `Q` through many samples of `N` readings, with their error in three
+    parts. Drag a point of the first sample; `click(x, y)` moves the one nearest x to height y."""
+    made = {
+        "Q": slider("Q", 1, 0, bias_variance_scenes.TOP),
+        "N": slider("N", 20, 15, 100),
+        "noise": slider(tr("noise σ", "噪声 σ"), 0.3, 0, 0.6, 0.05),
+        **draws(),
+    }
+    refit = ["N", "noise", "seed"]
+    moved: dict[tuple, dict[int, float]] = {}  # a moved point belongs to its own sample
+
+    def setting() -> tuple:
+        return tuple(made[name].value for name in refit)
+
+    def move(x: float, y: float) -> None:
+        places, _ = bias_variance_scenes.own_sample(*setting())
+        moved.setdefault(setting(), {})[int(np.abs(places - x).argmin())] = y
+
+    def compute(N: int, noise: float, seed: int) -> Data:
+        return bias_variance_scenes.by_degree(N, noise, seed, moved.get((N, noise, seed), {}))
+
+    def put_back() -> None:
+        moved.clear()
+        explorer._refresh()
+
+    made["back"] = button(tr("Put the points back", "把点放回原处"), put_back)
+    explorer = Explorer("bias_variance", made, compute, live=["Q"], refit=refit, click=move)
+    return explorer
+
+
+def penalty() -> Explorer:
+    """λ, as `log_penalty`, and `Q`, for 100 noisy points. `kind` is "ridge", which is
+    `PolynomialClassifier(Q, penalty=λ)`, or "l1" on the same columns."""
+    made = {
+        "log_penalty": slider("log₁₀ λ", -4, penalties.LOW, penalties.HIGH, penalties.STEP),
+        "Q": slider("Q", 12, 1, penalties.TOP),
+        "kind": choice(
+            tr("penalty", "惩罚项"), {"ridge": tr("ridge", "岭回归"), "l1": "L1"}, "ridge"
+        ),
+        "data": data_set("circle"),
+        **draws(),
+    }
+    refit = ["Q", "kind", "data", "seed"]
+    return Explorer("penalty", made, penalties.by_penalty, live=["log_penalty"], refit=refit)
+
+
+def basis() -> Explorer:
+    """Least squares on `M` functions of one `family`, for readings of a `target` on [−1, 1]."""
+    kinds = {
+        "polynomials": tr("polynomials", "多项式"),
+        "bins": tr("bins", "分箱"),
+        "splines": tr("splines", "样条"),
+        "bumps": tr("radial bumps", "径向基"),
+        "waves": tr("waves", "正弦波"),
+    }
+    targets = {
+        "peak": tr("peak", "单峰"),
+        "step": tr("step", "台阶"),
+        "cycle": tr("cycle", "周期"),
+        "trend": tr("trend", "趋势"),
+    }
+    made = {
+        "M": slider("M", 8, basis_functions.FEWEST, basis_functions.MOST),
+        "family": choice(tr("family", "函数族"), kinds, "bumps"),
+        "target": choice(tr("target", "目标函数"), targets, "peak"),
+        **draws(),
+    }
+    return Explorer(
+        "basis", made, basis_functions.by_size, live=["M"], refit=["family", "target", "seed"]
+    )
+
+
+def kernel() -> Explorer:
+    """Kernel ridge on `N` noisy points, at λ = 10 ** `log_penalty`. If `kind` is "polynomial",
+    `detail` is the degree, and if it is "gaussian", 1 / width."""
+    kinds = {"polynomial": tr("polynomial", "多项式核"), "gaussian": tr("Gaussian", "高斯核")}
+    meanings = {"polynomial": tr("degree Q", "次数 Q"), "gaussian": tr("1 / width", "1 / 宽度")}
+    detail = slider(meanings["polynomial"], 3, 1, kernel_ridge.TOP)
+    kind = choice(tr("kernel", "核函数"), kinds, "polynomial")
+    kind.observe(lambda _: setattr(detail, "description", meanings[kind.value]), "value")
+    made = {
+        "detail": detail,
+        "kind": kind,
+        "log_penalty": slider("log₁₀ λ", 0, -3, 3, 0.5),
+        "N": slider("N", 100, 10, 200),
+        "data": data_set("moons"),
+        **draws(),
+    }
+    refit = ["kind", "log_penalty", "N", "data", "seed"]
+    return Explorer("kernel", made, kernel_ridge.by_detail, live=["detail"], refit=refit)

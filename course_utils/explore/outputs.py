@@ -13,9 +13,9 @@ from importlib import import_module
 
 from IPython.display import display
 
-from course_utils.explore import picture
-from course_utils.explore.compute.marks import Data
-from course_utils.plots import sharp
+from course_utils.explore import still_picture
+from course_utils.explore.compute.scenes import Data
+from course_utils.plots import high_dpi
 from course_utils.settings import tr
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -51,8 +51,8 @@ def _caption(scene: Data) -> Data:
 
 
 def _still(scene: Data) -> tuple[Data, Data]:
-    png = picture.png(scene)
-    return {"image/png": b64encode(png).decode()}, {"image/png": sharp.size(png)}
+    png = still_picture.png(scene)
+    return {"image/png": b64encode(png).decode()}, {"image/png": high_dpi.size(png)}
 
 
 def _widget(model_id: str, name: str) -> Data:

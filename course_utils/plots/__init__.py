@@ -1,8 +1,8 @@
 """The lessons' dull plotting. Each function takes `ax` and returns what it drew."""
 
 from course_utils.plots.charts import band, curve, digit, panels
-from course_utils.plots.maps import grid, tuning_map
-from course_utils.plots.plane import boundary, classifier, points
+from course_utils.plots.classification import boundary, classifier, points
+from course_utils.plots.heatmaps import grid, tuning_map
 from course_utils.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 
 __all__ = ["band", "boundary", "classifier", "curve", "digit", "grid", "panels", "points"]

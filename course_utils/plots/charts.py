@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from course_utils.plots import sharp
+from course_utils.plots import high_dpi
 from course_utils.plots.style import GREEN, INK, PURPLE
 
 _LOOKS = {"E_in": (GREEN, "o"), "E_out": (PURPLE, "s"), "E_val": (PURPLE, "s")}
@@ -31,9 +31,9 @@ def panels(n: int = 1, *, width: float | None = None, height: float | None = Non
     rows = ceil(n / columns)
     width = width or min(3.7 * columns, 10.5)
     height = height or rows * min(3.6, width / columns + 0.3)
-    sharp.register()
+    high_dpi.register()
     size = (width, height)
-    figure = plt.figure(figsize=size, dpi=90, layout="constrained", FigureClass=sharp.Figure)
+    figure = plt.figure(figsize=size, dpi=90, layout="constrained", FigureClass=high_dpi.Figure)
     axes = [figure.add_subplot(rows, columns, i + 1) for i in range(n)]
     return axes[0] if n == 1 else np.array(axes)
 

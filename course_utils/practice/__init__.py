@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from course_utils.practice.judges import Exercise, Unanswered, Wrong
+from course_utils.practice.answer_checks import Exercise, Unanswered, Wrong
 from course_utils.practice.lessons import EXERCISES, questions
 from course_utils.settings import tr
 

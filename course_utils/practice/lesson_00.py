@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from course_utils.practice.judges import Exercise, equal, need, vector
+from course_utils.practice.answer_checks import Exercise, equal, need, vector
 from course_utils.settings import tr
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_utils.maths.transforms import phi, term_names
-from course_utils.practice.judges import (
+from course_utils.practice.answer_checks import (
     Exercise,
     Wrong,
     call,

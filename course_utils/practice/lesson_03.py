@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 
 from course_utils.maths.conics import classify_conic
-from course_utils.practice.judges import Exercise, compare, equal, need, shown, vector, weights
+from course_utils.practice.answer_checks import (
+    Exercise,
+    compare,
+    equal,
+    need,
+    shown,
+    vector,
+    weights,
+)
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 

@@ -6,7 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.practice.judges import Exercise, Wrong, compare, need, number, shown, vector
+from course_utils.practice.answer_checks import (
+    Exercise,
+    Wrong,
+    compare,
+    need,
+    number,
+    shown,
+    vector,
+)
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 

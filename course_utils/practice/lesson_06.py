@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.practice.judges import Exercise, compare, need, vector
+from course_utils.practice.answer_checks import Exercise, compare, need, vector
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 

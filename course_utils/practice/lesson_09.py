@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_utils.practice.judges import Exercise, compare, number
+from course_utils.practice.answer_checks import Exercise, compare, number
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from course_utils.practice.judges import Exercise
+from course_utils.practice.answer_checks import Exercise
 from course_utils.practice.multiple_choice import Question
 
 _LESSONS = {

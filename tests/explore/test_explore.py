@@ -11,8 +11,8 @@ from matplotlib.path import Path
 from PIL import Image
 
 from course_utils import explore, settings
-from course_utils.explore import picture
-from course_utils.explore.compute.marks import SQUARE, frames, points, region
+from course_utils.explore import still_picture
+from course_utils.explore.compute.scenes import SQUARE, frames, points, region
 from course_utils.explore.compute.weights import CONICS
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer
@@ -106,7 +106,7 @@ def test_closing_an_explorer_closes_all_its_parts():
 def test_the_still_picture_has_each_class_in_its_colour():
     X = np.array([[0.5, 0], [-0.5, 0]])
     marks = [region(lambda P: P[:, 0], SQUARE, fill=True), points(X, [1, -1], size=8)]
-    png = picture.png({"panels": [SQUARE | {"title": "X 空间", "marks": marks}]})
+    png = still_picture.png({"panels": [SQUARE | {"title": "X 空间", "marks": marks}]})
     red, _, blue = np.array(Image.open(io.BytesIO(png)).convert("RGB"), int).T
     for low, high in [(10, 40), (150, 255)]:  # the shading, then the points
         bluish = np.nonzero((low < blue - red) & (blue - red <= high))[0]
@@ -121,9 +121,9 @@ def test_the_caption_keeps_a_users_text_as_text():
 @pytest.mark.slow
 def test_scenes_are_plain_data_made_without_widgets_or_matplotlib():
     code = """import json, sys
-from course_utils.explore.compute import costs, degrees, lifts, shattering, tables, updates, weights
-json.dumps([costs.by_degree(2, 100), degrees.by_degree(9, 0, "xor", "pla", 0), lifts.cuts(),
-    shattering.verdict_on(1, 3, "line", 2), updates.run("noisy", 0), weights.puzzle(1)])
+from course_utils.explore.compute import costs, degrees, feature_map, shattering, tables, perceptron,weights
+json.dumps([costs.by_degree(2, 100), degrees.by_degree(9, 0, "xor", "pla", 0), feature_map.cuts(),
+    shattering.verdict_on(1, 3, "line", 2), perceptron.run("noisy", 0), weights.puzzle(1)])
 assert not {"ipywidgets", "anywidget", "matplotlib"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -21,7 +21,7 @@ from sklearn.preprocessing import (
 from sklearn.svm import SVC
 
 from course_utils import PolynomialClassifier, datasets, explore, n_terms
-from course_utils.explore.compute.readings import peak, sample
+from course_utils.explore.compute.regression_data import peak, sample
 
 pytestmark = pytest.mark.slow
 RMSE = "neg_root_mean_squared_error"

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from course_utils import datasets, plots
-from course_utils.plots import sharp
+from course_utils.plots import high_dpi
 from course_utils.plots.style import label
 
 
@@ -76,7 +76,7 @@ def test_the_palette_keeps_pale_colours_apart(ax):
     pale = [(250, 253, 255), (255, 251, 247)]
     for left, colour in enumerate(pale, -1):
         ax.axvspan(left, left + 1, color=np.divide(colour, 255))
-    image = Image.open(io.BytesIO(sharp.png(ax.figure))).convert("RGB")
+    image = Image.open(io.BytesIO(high_dpi.png(ax.figure))).convert("RGB")
     commonest = {colour for _, colour in sorted(image.getcolors())[-3:]}
     assert commonest == {(255, 255, 255), *pale}
 

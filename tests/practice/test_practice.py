@@ -12,7 +12,7 @@ from lesson_cells import LESSONS, code, run
 from worked import on_screen, solved
 
 from course_utils import practice, settings
-from course_utils.practice import check, judges
+from course_utils.practice import answer_checks, check
 from course_utils.practice.lessons import EXERCISES
 
 NAMES = list(EXERCISES)
@@ -177,7 +177,7 @@ def test_an_error_in_a_function_is_shown_with_its_input():
 
 
 def test_a_number_names_only_its_own_slip():
-    judge = judges.number(10, {9: "one short"})
+    judge = answer_checks.number(10, {9: "one short"})
     for answer, reply in [(9, "one short"), (9.5, "9.5 is too small."), (11, "11 is too large.")]:
-        with pytest.raises(judges.Wrong, match=reply):
+        with pytest.raises(answer_checks.Wrong, match=reply):
             judge(answer)

@@ -5,7 +5,7 @@ from math import log10
 
 import numpy as np
 
-from course_utils.explore.compute.marks import Data, frames, mark, path, plural, power_ticks
+from course_utils.explore.compute.scenes import Data, frames, mark, path, plural, power_ticks
 from course_utils.maths import size_limits
 from course_utils.maths.capacity import vc_bound
 from course_utils.maths.transforms import n_terms

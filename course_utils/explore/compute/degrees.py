@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.compute.marks import (
+from course_utils.explore.compute.scenes import (
     SQUARE,
     Data,
     cursor,

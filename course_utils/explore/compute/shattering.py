@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from course_utils.explore.compute.marks import SQUARE, Data, frames, plural, points, region
+from course_utils.explore.compute.scenes import SQUARE, Data, frames, plural, points, region
 from course_utils.maths.capacity import count_dichotomies
 from course_utils.maths.separability import Prover
 from course_utils.maths.transforms import n_terms, phi

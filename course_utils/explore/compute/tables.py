@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from course_utils.explore.compute.degrees import chart, classified, curves, stopped, terms
-from course_utils.explore.compute.marks import Data, frames, points, x_space
+from course_utils.explore.compute.scenes import Data, frames, points, x_space
 from course_utils.models.polynomial import Learner, error
 from course_utils.models.sweep import smaller_class
 from course_utils.models.validation import simplest_near_best

@@ -1,4 +1,4 @@
-"""Scenes in which the reader sets the weights. `weights_scene` has a twin in js/scenes.js."""
+"""Scenes in which the reader sets the weights. `weights_scene` has a twin in js/current_scene.js."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.compute.marks import Data, conic, mark, points, x_space
+from course_utils.explore.compute.scenes import Data, conic, mark, points, x_space
 from course_utils.maths.capacity import min_error
 from course_utils.maths.conics import Conic, classify_conic, formula, words
 from course_utils.maths.learners import zero_one_error

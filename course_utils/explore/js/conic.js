@@ -1,4 +1,4 @@
-// The twin of conics.py, for weights of ordinary size. test_twins.py holds the two together.
+// The twin of conics.py, for weights of ordinary size. test_javascript.py holds the two together.
 
 const ROUNDING = 4e-15;
 const TERMS = ["", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"];

@@ -1,4 +1,4 @@
-// Draw one panel of a scene on a canvas. compute/marks.py describes the marks.
+// Draw one panel of a scene on a canvas. compute/scenes.py describes the marks.
 import { axis } from "./axes.js";
 import { score } from "./conic.js";
 

@@ -1,8 +1,8 @@
 // The one component behind every explorer: it listens to the controls and repaints.
 import { dragged, grabbed } from "./drag.js";
-import { Kernel, quietDrags, roundBeforeSetting, traitOf, valueOf } from "./kernel.js";
+import { Kernel, quietDrags, roundBeforeSetting, traitOf, valueOf } from "./connection.js";
 import { paint, plotArea } from "./paint.js";
-import { currentScene } from "./scenes.js";
+import { currentScene } from "./current_scene.js";
 import { uploadButton } from "./upload.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };

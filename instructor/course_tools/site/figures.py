@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from course_utils.plots.sharp import DENSITY
+from course_utils.plots.high_dpi import DENSITY
 
 NARROWEST = 110 * DENSITY  # a panel's frame, in the file's pixels
 GUTTER = 5 * DENSITY  # a narrower blank strip is a gap between letters

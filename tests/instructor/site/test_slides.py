@@ -16,7 +16,7 @@ from course_tools.site import markup
 from course_tools.site.lessons import Cell, Lesson
 from course_tools.slides import decks, sentences
 from course_utils import practice
-from course_utils.explore.compute import decomposition, shattering
+from course_utils.explore.compute import bias_variance, shattering
 
 ROOM = {"viewport": {"width": 1280, "height": 720}}
 HALL = {"viewport": {"width": 1920, "height": 1200}}  # enlarged, and with a margin above
@@ -322,7 +322,7 @@ def test_a_click_on_an_enlarged_slide_flips_the_point_under_it(browser, host):
 
 
 def test_a_point_that_is_dragged_on_an_enlarged_slide_lands_under_the_pointer(browser, host):
-    panel = decomposition.by_degree(20, 0.3, 0, {})["frames"][1]["panels"][0]
+    panel = bias_variance.by_degree(20, 0.3, 0, {})["frames"][1]["panels"][0]
     x, y = panel["drags"]["xy"][15]
     with visit(browser, host, **HALL) as page:
         page.add_init_script("Worker.prototype.postMessage = (job) => (window.asked = job[2])")

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from course_utils import explore as explorers
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.explore.explorer import Explorer
 
 _open: dict[int, tuple[Explorer, int]] = {}  # each explorer, and how many events it has had

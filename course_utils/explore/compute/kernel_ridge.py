@@ -6,7 +6,7 @@ from math import log10
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.compute.marks import (
+from course_utils.explore.compute.scenes import (
     SQUARE,
     Data,
     frames,

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import classify_conic, explore, settings
-from course_utils.explore.compute.playback import current_scene
+from course_utils.explore.compute.current_scene import current_scene
 from course_utils.explore.compute.weights import CONICS, TARGETS
 from course_utils.explore.explorer import Canvas
 from course_utils.maths.conics import formula, words

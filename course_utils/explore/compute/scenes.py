@@ -1,4 +1,4 @@
-"""Scenes: pictures as plain data, which js/paint.js and picture.py both draw.
+"""Scenes: pictures as plain data, which js/paint.js and still_picture.py both draw.
 
 A scene has `panels` and lines of `text`. A panel has limits, labels and `marks`:
 
@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.explore.compute.outlines import outlines
+from course_utils.explore.compute.contours import outlines
 from course_utils.models.polynomial import TIE
 from course_utils.settings import tr
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from course_utils.explore import controls
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.explore.compute.tables import MAX_ROWS, TOP, Point, by_degree
 from course_utils.explore.controls import button, choice, offer, slider
 from course_utils.explore.explorer import Explorer

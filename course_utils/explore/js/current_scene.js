@@ -1,5 +1,5 @@
 // Which scene the sliders ask for. Most are looked up; a w̃ drag is evaluated here.
-// Every function has its twin in compute/weights.py or compute/playback.py.
+// Every function has its twin in compute/weights.py or compute/current_scene.py.
 import { classify, describe, formula, score } from "./conic.js";
 
 function outline(w, conic) {

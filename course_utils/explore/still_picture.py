@@ -9,9 +9,9 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from course_utils import plots
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.maths.transforms import phi
-from course_utils.plots import sharp
+from course_utils.plots import high_dpi
 from course_utils.plots.style import label
 
 _TINT = {"blue": "#dbebf4", "orange": "#fbeadb"}
@@ -96,4 +96,4 @@ def figure(scene: Data) -> Figure:
 
 
 def png(scene: Data) -> bytes:
-    return sharp.png(figure(scene))
+    return high_dpi.png(figure(scene))

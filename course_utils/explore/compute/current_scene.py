@@ -1,9 +1,9 @@
-"""Which scene the controls ask for. Its twin is in js/scenes.js."""
+"""Which scene the controls ask for. Its twin is in js/current_scene.js."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.explore.compute.weights import weights_scene
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from course_utils.explore.compute.marks import Data, frames, graphs, mark, path
-from course_utils.explore.compute.readings import peak, sample
+from course_utils.explore.compute.regression_data import peak, sample
+from course_utils.explore.compute.scenes import Data, frames, graphs, mark, path
 from course_utils.settings import tr
 
 FEWEST, MOST, N, NOISE = 4, 20, 60, 0.2

@@ -17,8 +17,8 @@ from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.preprocessing import KBinsDiscretizer, SplineTransformer
 
 from course_utils import PolynomialClassifier, datasets, explore, n_terms
-from course_utils.explore.compute import decomposition, families, readings
-from course_utils.explore.compute.outlines import outlines
+from course_utils.explore.compute import basis_functions, bias_variance, regression_data
+from course_utils.explore.compute.contours import outlines
 from course_utils.models.bases import Legendre
 
 
@@ -63,9 +63,9 @@ def test_outlines_enclose_the_positive_nodes_and_run_along_zero(s):
 @pytest.mark.parametrize(("Q", "N", "noise"), [(0, 15, 0.6), (5, 20, 0.3), (10, 100, 0)])
 def test_the_three_parts_are_those_of_fits_made_one_by_one(Q, N, noise):
     e, rng = having(explore.bias_variance(), Q=Q, N=N, noise=noise), np.random.default_rng(0)
-    samples = [readings.sample(readings.peak, N, noise, rng) for _ in range(200)]
-    g = np.array([Polynomial.fit(x, y, Q)(decomposition.NEW) for x, y in samples])
-    bias = np.mean((g.mean(axis=0) - readings.peak(decomposition.NEW)) ** 2)
+    samples = [regression_data.sample(regression_data.peak, N, noise, rng) for _ in range(200)]
+    g = np.array([Polynomial.fit(x, y, Q)(bias_variance.NEW) for x, y in samples])
+    bias = np.mean((g.mean(axis=0) - regression_data.peak(bias_variance.NEW)) ** 2)
     parts = [bias, g.var(axis=0).mean(), noise**2]
     assert numbers(e.readout.splitlines()[0]) == pytest.approx([Q, *parts, sum(parts)], abs=6e-4)
     assert number(e, "E_out") == pytest.approx(sum(parts), rel=0.03, abs=1e-3)
@@ -126,14 +126,14 @@ ORACLES = {
 }
 
 
-@pytest.mark.parametrize("family", families.FAMILIES)
+@pytest.mark.parametrize("family", basis_functions.FAMILIES)
 def test_a_family_errs_as_the_same_columns_built_elsewhere(family):
     e, columns = having(explore.basis(), family=family, M=7, target="trend"), ORACLES[family]
-    f = families.TARGETS["trend"]
-    x, y = readings.sample(f, 60, 0.2, np.random.default_rng(0))
+    f = basis_functions.TARGETS["trend"]
+    x, y = regression_data.sample(f, 60, 0.2, np.random.default_rng(0))
     g = LinearRegression(fit_intercept=False).fit(columns(x), y).predict
-    squares = (g(columns(families.NEW)) - f(families.NEW)) ** 2 + 0.2**2
-    inside = np.abs(families.NEW) < 1
+    squares = (g(columns(basis_functions.NEW)) - f(basis_functions.NEW)) ** 2 + 0.2**2
+    inside = np.abs(basis_functions.NEW) < 1
     expected = np.sqrt([squares[inside].mean(), squares[~inside].mean(), 0.04])
     assert numbers(e.readout.splitlines()[1]) == pytest.approx(expected, rel=0.01, abs=6e-4)
     assert number(e, "E_in") ** 2 == pytest.approx(np.mean((g(columns(x)) - y) ** 2), abs=3e-4)
@@ -167,9 +167,9 @@ def test_a_kernel_is_scikit_learns(kind, theirs):
 def test_their_scenes_need_numpy_alone():
     code = """import json, sys
 before = set(sys.modules)
-from course_utils.explore.compute import decomposition, families, kernels, penalties
-json.dumps([decomposition.by_degree(15, 0.3, 0, {2: 1}), families.by_size("splines", "step", 0),
-    kernels.by_detail("gaussian", 0, 10, "xor", 0), penalties.by_penalty(2, "l1", "xor", 0)])
+from course_utils.explore.compute import bias_variance, basis_functions, kernel_ridge, penalties
+json.dumps([bias_variance.by_degree(15, 0.3, 0, {2: 1}), basis_functions.by_size("splines", "step", 0),
+    kernel_ridge.by_detail("gaussian", 0, 10, "xor", 0), penalties.by_penalty(2, "l1", "xor", 0)])
 loaded = [module for name, module in sys.modules.items() if name not in before]
 print(*{m.__name__.split(".")[0] for m in loaded if "site-packages" in str(m)})"""
     printed = subprocess.run(

@@ -4,11 +4,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from course_utils.explore import picture
+from course_utils.explore import still_picture
 from course_utils.explore.canvas import SUFFIXES, Upload, messages
-from course_utils.explore.compute.marks import Data
+from course_utils.explore.compute.scenes import Data
 from course_utils.explore.outputs import as_html
-from course_utils.plots import sharp
+from course_utils.plots import high_dpi
 
 
 def _uploader(upload: Upload) -> widgets.FileUpload:
@@ -41,6 +41,6 @@ class Plain(widgets.Box):
         self.text.value = f'<div style="line-height: 1.5">{as_html(lines)}</div>'
 
     def show(self, scene: Data, problem: str) -> None:
-        self.image.value = png = picture.png(scene)
-        self.image.width = sharp.size(png)["width"]
+        self.image.value = png = still_picture.png(scene)
+        self.image.width = high_dpi.size(png)["width"]
         self.tell(*filter(None, [problem, *scene["text"]]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_utils import datasets
-from course_utils.explore.compute.marks import Data, conic, frames, mark, path, points, x_space
+from course_utils.explore.compute.scenes import Data, conic, frames, mark, path, points, x_space
 from course_utils.settings import tr
 
 _ANGLES = np.linspace(0, 2 * np.pi, 73)

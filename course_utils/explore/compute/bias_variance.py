@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from course_utils.explore.compute.marks import Data, cursor, frames, graphs, mark, path
-from course_utils.explore.compute.readings import Readings, peak, sample
+from course_utils.explore.compute.regression_data import Readings, peak, sample
+from course_utils.explore.compute.scenes import Data, cursor, frames, graphs, mark, path
 from course_utils.settings import tr
 
 TOP = 10
