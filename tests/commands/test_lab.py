@@ -1,10 +1,10 @@
-from contextlib import nullcontext
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
 
 from course_utils.commands import lab
 from course_utils.commands.lab import copy
+from course_utils.paths import ROOT
 
 
 def test_a_learners_edits_are_never_overwritten(tmp_path):
@@ -29,13 +29,9 @@ def test_checkpoints_are_not_copied(tmp_path, monkeypatch):
 def test_jupyterlab_gets_the_folder_the_first_lesson_and_its_options(
     course, tmp_path, monkeypatch, language, start
 ):
-    started = SimpleNamespace()
-
-    def popen(command, cwd):
-        started.command, started.cwd = command, cwd
-        return nullcontext(SimpleNamespace(poll=lambda: 3, returncode=3))
-
-    monkeypatch.setattr(lab, "subprocess", SimpleNamespace(Popen=popen))
-    assert course("lab", tmp_path, "--lang", language, "--port=8890").status == 3
-    assert started.command[-2:] == [f"--LabApp.default_url=/lab/tree/{start}", "--port=8890"]
-    assert started.cwd == tmp_path.resolve() and (tmp_path / start).exists()
+    monkeypatch.chdir(ROOT)  # so that the working folder is put back afterwards
+    monkeypatch.setattr(lab, "_serve", (started := []).append)
+    assert course("lab", tmp_path, "--lang", language, "--port=8890").status == 0
+    assert started == [[f"--LabApp.default_url=/lab/tree/{start}", "--port=8890"]]
+    assert Path.cwd() == tmp_path.resolve()
+    assert (tmp_path / start).exists()

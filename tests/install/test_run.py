@@ -6,29 +6,30 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 from types import SimpleNamespace
 
 import pytest
 
+from course_tools import cli as instructor_cli
 from course_utils import cli
 from course_utils.paths import ROOT
 
-OTTER = 'dill (>=0.3)\nfica (>=0.4)\nnbconvert[webpdf] (>=6)\nrpy2 ; extra == "r"\n'
-LEARNER = ["otter-grader fica", "-e . dill (>=0.3) nbconvert (>=6)"]
-EVERYTHING = ["-e .[teach,site,test]"]
+LEARNER = ["-e ."]
+INSTRUCTOR = ["-e . -e ./instructor"]
+EVERYTHING = ["-e .[test] -e ./instructor"]
+REQUIREMENTS = ["requirements.lock", "pyproject.toml", "instructor/pyproject.toml"]
 
 
 class Clone:
-    """run.py in a folder of its own. Calling it gives what pip was asked to install."""
+    """A copy of run.py in its own folder. Calling it returns what pip was asked to install."""
 
     def __init__(self, folder):
         self.folder = folder
         self.pip_answers = []  # exit statuses or exceptions, in turn; after those, success
         self.ran = []
-        folder.mkdir()
-        for name in ("run.py", "requirements.lock", "pyproject.toml"):
-            shutil.copy(ROOT / name, folder)
+        (folder / "instructor").mkdir(parents=True)
+        for name in ("run.py", *REQUIREMENTS):
+            shutil.copy(ROOT / name, folder / name)
 
     @property
     def venv(self):
@@ -39,11 +40,9 @@ class Clone:
         spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
         script.venv = SimpleNamespace(create=self.create)
         script.subprocess = SimpleNamespace(
-            call=self.call,
-            run=self.run,
-            check_output=lambda *_, **__: OTTER,
-            CalledProcessError=subprocess.CalledProcessError,
+            call=self.pip, run=self.run, CalledProcessError=subprocess.CalledProcessError
         )
+        script.hand_over = self.hand_over
         return script
 
     def __call__(self, *words):
@@ -61,11 +60,11 @@ class Clone:
         (self.venv / "python").stat()  # a program that is gone raises OSError
         return SimpleNamespace(returncode=0)
 
-    def call(self, command, **_):
-        _python, _m, module, *arguments = command
-        if module != "pip":
-            self.ran = [module, *arguments]
-            return 7
+    def hand_over(self, _m, *arguments):
+        self.ran = list(arguments)
+        return 7
+
+    def pip(self, arguments, **_):
         assert "-c requirements.lock" in " ".join(arguments)
         what = arguments[arguments.index("requirements.lock") + 1 :]
         self.installs.append(" ".join(word for word in what if not word.startswith("--")))
@@ -82,6 +81,7 @@ class Clone:
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", {})  # run.py sets PATH
+    monkeypatch.chdir(tmp_path)  # and the working folder
     return Clone(tmp_path / "我的 course #1")
 
 
@@ -93,36 +93,46 @@ def test_a_learner_gets_no_extra_and_installs_once(clone, capsys):
     assert clone.ran == ["course_utils", "analyze", "my file.csv"]
 
 
+@pytest.mark.parametrize("options", ["--allow-root", "--lang zh --port=8890"])
+def test_options_with_no_command_go_to_lab(clone, options):
+    clone(*options.split())
+    assert clone.ran == ["course_utils", "lab", *options.split()]
+
+
 @pytest.mark.parametrize(
-    ("words", "extras"),
+    ("words", "installs"),
     [
-        *((name, "teach") for name in ("build", "grade", "publish", "release", "retest")),
-        ("site", "teach,site"),
-        ("test", "teach,site,test"),
-        ("test --help", "teach,site,test"),
-        ("install site teach", "teach,site"),
+        *((name, INSTRUCTOR) for name in cli.INSTRUCTOR_COMMANDS),
+        ("grade --help", INSTRUCTOR),
+        ("install site teach", INSTRUCTOR),
+        ("test", EVERYTHING),
     ],
 )
-def test_a_command_adds_its_extra_on_first_use(clone, words, extras):
+def test_a_command_installs_what_it_needs_on_first_use(clone, words, installs):
     clone()
     own = clone.add_own_package()
-    assert clone(*words.split()) == [f"-e .[{extras}]"]
-    assert clone(*words.split()) == clone() == clone("grade") == [] and own.exists()
+    assert clone(*words.split()) == installs
+    assert clone(*words.split()) == clone() == clone("grade") == []
+    assert own.exists()
 
 
-def test_every_command_and_extra_is_known_to_it(clone):
-    script = clone.script()
-    commands = {
-        command.name or command.callback.__name__ for command in cli.app.registered_commands
-    }
-    assert commands - set(script.EXTRA_FOR) == {"lab", "analyze"}
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert set(script.EXTRAS) == set(project["optional-dependencies"])
+def test_the_learners_package_lists_the_instructors_commands():
+    commands = instructor_cli.app.registered_commands
+    names = [command.name or command.callback.__name__ for command in commands]
+    assert sorted(names) == sorted(cli.INSTRUCTOR_COMMANDS)
 
 
-def test_help_needs_no_extra(clone, capsys):
-    assert clone("--help") == LEARNER and "run.py test" in capsys.readouterr().out
-    assert clone("grade", "--help") == [] and clone.ran == ["course_utils", "grade", "--help"]
+def test_without_the_instructors_folder_the_lessons_still_open(clone):
+    clone("grade")
+    shutil.rmtree(clone.folder / "instructor")
+    assert clone() == LEARNER
+    with pytest.raises(SystemExit, match="has no instructor/ folder"):
+        clone("grade")
+
+
+def test_help_installs_the_learners_package_alone(clone, capsys):
+    assert clone("--help") == LEARNER
+    assert "run.py test" in capsys.readouterr().out
 
 
 def test_install_only_installs_and_names_a_wrong_extra(clone):
@@ -138,7 +148,7 @@ def test_the_tests_get_their_options_and_one_thread_each(clone):
     assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
 
 
-@pytest.mark.parametrize("answers", [[1], [0, 1], [0, KeyboardInterrupt()]])
+@pytest.mark.parametrize("answers", [[1], [KeyboardInterrupt()]])
 def test_an_unfinished_first_install_starts_afresh(clone, answers):
     clone.pip_answers = list(answers)
     with pytest.raises((SystemExit, KeyboardInterrupt)):
@@ -157,13 +167,13 @@ def test_a_failed_extra_leaves_the_lessons_working(clone):
     assert clone("test") == EVERYTHING
 
 
-@pytest.mark.parametrize("name", ["requirements.lock", "pyproject.toml"])
+@pytest.mark.parametrize("name", REQUIREMENTS)
 def test_changed_requirements_update_what_is_there_in_place(clone, name):
     clone("grade")
     own = clone.add_own_package()
     with (clone.folder / name).open("a") as file:
         file.write("# changed\n")
-    assert clone() == ["-e .[teach]"] and own.exists()
+    assert clone() == INSTRUCTOR and own.exists()
     assert clone() == []
 
 
@@ -178,17 +188,6 @@ def test_it_starts_afresh_once_its_python_is_gone(clone):
     clone()
     (clone.venv / "python").unlink()
     assert clone() == LEARNER
-
-
-@pytest.mark.parametrize("moved", [False, True])
-def test_an_environment_of_release_1_0(clone, moved):
-    clone.create(clone.venv, clear=False)
-    made_in = clone.folder / "before" if moved else clone.folder
-    lock = b"# This file was autogenerated by uv via the following command:\nnumpy==2.4.6\n"
-    (clone.venv / "installed.txt").write_bytes(os.fsencode(made_in) + lock)
-    own = clone.add_own_package()
-    assert clone() == (LEARNER if moved else EVERYTHING)
-    assert own.exists() != moved
 
 
 @pytest.mark.parametrize("stamp", ["", "[]", '{"folder": ', json.dumps({"newer": 2})])

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from course_tools import migrations
 from course_tools.notebooks import address, build, catalogue, publish, translation
 from course_tools.notebooks.setup_cell import links
 from course_utils.commands import lab
@@ -20,10 +21,9 @@ def root(tmp_path, monkeypatch):
     (sources := tmp_path / "notebooks/src").mkdir(parents=True)
     for name in ("10_new.md", "09_old.md"):
         (sources / name).write_text(LESSON, encoding="utf-8")
-    for module in (build, catalogue, publish):
+    for module in (build, catalogue, migrations, publish):
         monkeypatch.setattr(module, "ROOT", tmp_path)
     monkeypatch.setattr(address, "FILE", tmp_path / "address.json")
-    monkeypatch.setattr(address, "OLD_FILE", tmp_path / "old_address.json")
     monkeypatch.setattr(build, "execute", lambda nb: nb)
     return tmp_path
 
@@ -72,15 +72,14 @@ def test_publishing_again_gives_what_a_build_would(root):
         assert f"blob/v2/{folder}/00_start_here.ipynb" in (root / readme).read_text("utf-8")
 
 
-def test_a_published_homework_still_sets_up_otter(root):
+def test_a_homework_is_published_too(root):
     name = "notebooks/homework/hw1.ipynb"
     (root / name).parent.mkdir()
     shutil.copy(ROOT / name, root / name)
     (root / "instructor").mkdir()
     (root / "instructor/hw1.md").touch()
     publish.publish("https://github.com/OWNER/NAME", "v1")
-    text = (root / name).read_text("utf-8")
-    assert "OWNER/NAME@v1" in text and "homework=True" in text
+    assert "OWNER/NAME@v1" in (root / name).read_text("utf-8")
 
 
 def test_a_build_refuses_a_lesson_in_one_language(root):
@@ -112,9 +111,16 @@ def test_a_bad_ref_is_refused_and_nothing_is_written(root, course, ref):
     assert address.load() is None
 
 
-def test_a_fork_that_release_1_0_published_keeps_its_address(root):
-    address.OLD_FILE.write_text('{"version": 1, "repo": "https://github.com/A/B", "ref": "v1"}')
+@pytest.mark.parametrize(
+    "folder", ["course_utils/teaching", "course_utils/authoring", "instructor/course_tools/site"]
+)
+def test_an_address_that_an_earlier_release_stored_is_read_and_then_moved(root, folder):
+    (earlier := root / folder / "address.json").parent.mkdir(parents=True)
+    earlier.write_text('{"version": 1, "repo": "https://github.com/A/B", "ref": "v1"}')
     assert address.load().requirement == "git+https://github.com/A/B@v1"
+    publish.publish("https://github.com/A/B", "v2")
+    assert address.load().ref == "v2"
+    assert not earlier.exists()
 
 
 def test_an_address_from_a_newer_version_is_refused(root):
