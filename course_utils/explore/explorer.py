@@ -181,4 +181,4 @@ class Explorer(widgets.VBox):
         outputs.show(self._model_id, repr(self), self._scene(), self._plain)
 
     def _repr_mimebundle_(self, **_: Any) -> Data:
-        return outputs.bundle(self._model_id, repr(self), self._scene())[0]
+        return outputs.single_output(self._model_id, repr(self), self._scene())[0]

@@ -1,8 +1,10 @@
-"""What an explorer leaves in a notebook, so that the notebook still reads well without Python.
+"""Build the cell outputs that show an explorer, both while Python runs and in a saved notebook.
 
-JupyterLab always prefers an output's widget to its picture, and prints an error if the widget has
-gone. So the picture and its caption are outputs of their own, ahead of the widget's, and the
-caption's style sheet shows either those two or the widget, whichever has something to show.
+A saved notebook has no widget state, so it needs a still picture. One output could hold the widget
+and the picture, but JupyterLab always chooses the widget, and prints an error once it is gone. So
+an explorer is three outputs in a row: the picture, its caption, and the widget. The caption carries
+a style sheet that hides the first two while the widget is live, and the third when it is not.
+GitHub drops style sheets and cannot run widgets, so it shows the picture. Colab gets one output.
 """
 
 import html
@@ -19,64 +21,76 @@ from course_utils.plots import high_dpi
 from course_utils.settings import tr
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_CAPTION_TAG = '<p class="nt-still">'
 
 
-def _hidden(output: str, content: str) -> str:
-    """Every step names a class: with `*` in its place, each move of a slider restyles the page."""
-    caption, live = f"> {content} > .nt-still", ":is(.nt-explorer, .nt-plain)"
-    still_if_live = f"{output}:has(+ {output} {caption}):has(+ {output} + {output} {live})"
+def _show_once_rule(output: str, path_to_caption: str) -> str:
+    """Return the CSS rule that hides either the picture and its caption, or the widget.
+
+    `output` selects the element that a front end puts round each output of a cell, and
+    `path_to_caption` leads from it to the caption. Every step must name a class: with `*` in its
+    place, each move of a slider makes the browser restyle the whole page.
+    """
+    caption, live = f"{path_to_caption} .nt-still", ":is(.nt-explorer, .nt-plain)"
+    picture_if_live = f"{output}:has(+ {output} {caption}):has(+ {output} + {output} {live})"
     caption_if_live = f"{output}:has({caption}):has(+ {output} {live})"
     widget = f"{output}:has({caption}) + {output}"
     widget_if_gone = f"{widget}:not(:has({live}, .jupyter-widgets-error-widget))"
-    return f"{still_if_live}, {caption_if_live}, {widget_if_gone} {{ display: none !important }}"
+    return f"{picture_if_live}, {caption_if_live}, {widget_if_gone} {{ display: none !important }}"
 
 
-_LAB = _hidden(".jp-OutputArea-child", ".jp-OutputArea-output")
-_CLASSIC = _hidden(".output_area", ".output_subarea")
-_STYLE = f"<style>{_LAB} {_CLASSIC}</style>"
+_JUPYTERLAB = _show_once_rule(".jp-OutputArea-child", "> .jp-OutputArea-output >")
+_CLASSIC_NOTEBOOK = _show_once_rule(".output_area", "> .output_subarea >")
+# An explorer inside an `Output` widget is laid out by JupyterLab's code, even in VS Code.
+_VS_CODE = _show_once_rule(".output_container", "> .output:not(.cell-output-ipywidget-background)")
+_STYLE = f"<style>{_JUPYTERLAB} {_CLASSIC_NOTEBOOK} {_VS_CODE}</style>"
 
 
 def as_html(lines: Iterable[str]) -> str:
-    """A lone $ in its own element is out of MathJax's reach."""
+    """Return lines of text as HTML. Each $ gets its own element, so that MathJax ignores it."""
     return "<br>".join(html.escape(line).replace("$", "<span>$</span>") for line in lines)
 
 
-def _caption(scene: Data) -> Data:
+def _caption_output(scene: Data) -> Data:
+    """Return the output that holds the readout, the advice to run the cell, and the style sheet."""
     advice = tr(
         "This is a still picture. Run the notebook down to this cell to bring the sliders back.",
         "这是一张静态图。把笔记本从头运行到这个单元格，滑块就会回来。",
     )
-    text = f'<p class="nt-still">{as_html(scene["text"])}<br><em>{advice}</em></p>'
+    text = f"{_CAPTION_TAG}{as_html(scene['text'])}<br><em>{advice}</em></p>"
     return {"text/html": text + _STYLE, "text/plain": "\n".join([*scene["text"], advice])}
 
 
-def _still(scene: Data) -> tuple[Data, Data]:
+def _picture_output(scene: Data) -> tuple[Data, Data]:
+    """Return the output that holds the still picture, and the metadata that gives its size."""
     png = still_picture.png(scene)
-    return {"image/png": b64encode(png).decode()}, {"image/png": high_dpi.size(png)}
+    return {"image/png": b64encode(png).decode()}, {"image/png": high_dpi.display_size(png)}
 
 
-def _widget(model_id: str, name: str) -> Data:
+def _widget_output(model_id: str, name: str) -> Data:
     view = {"version_major": 2, "version_minor": 0, "model_id": model_id}
     return {WIDGET_VIEW: view, "text/plain": name}
 
 
-def bundle(model_id: str, name: str, scene: Data) -> tuple[Data, Data]:
-    """The widget and the picture as one output, with its metadata."""
-    still, metadata = _still(scene)
-    return _widget(model_id, name) | still, metadata
+def single_output(model_id: str, name: str, scene: Data) -> tuple[Data, Data]:
+    """Return one output that holds both the widget and the picture, and its metadata."""
+    picture, metadata = _picture_output(scene)
+    return _widget_output(model_id, name) | picture, metadata
 
 
 def without_stills(outputs: list[Data]) -> list[Data]:
-    """A cell's outputs for a page that holds the widgets' state, and so needs no stills."""
-    captions = [
-        i for i, o in enumerate(outputs) if _STYLE in o.get("data", {}).get("text/html", "")
-    ]
-    return [o for i, o in enumerate(outputs) if i not in captions and i + 1 not in captions]
+    """Return a cell's outputs without the explorers' still pictures and captions."""
+    texts = [output.get("data", {}).get("text/html", "") for output in outputs]
+    captions = {i for i, text in enumerate(texts) if text.startswith(_CAPTION_TAG)}
+    return [output for i, output in enumerate(outputs) if not {i, i + 1} & captions]
 
 
 def _show_in_colab(data: Data, metadata: Data, plain: bool) -> None:
-    """Colab saves widgets with the notebook, so one output does. It names the manager that can load
-    a canvas on `display` alone, never on a cell's value. Plain mode does without that manager."""
+    """Display one output, which is enough because Colab saves widgets with the notebook.
+
+    The canvas needs Colab's custom widget manager, which Colab attaches only to what `display`
+    shows, and never to a cell's value. Plain mode must work without that manager.
+    """
     colab = import_module("google.colab.output")
     if plain:
         colab.disable_custom_widget_manager()
@@ -87,10 +101,11 @@ def _show_in_colab(data: Data, metadata: Data, plain: bool) -> None:
 
 
 def show(model_id: str, name: str, scene: Data, plain: bool) -> None:
+    """Display the widget with this id, and `scene` as its still picture."""
     if "google.colab" in sys.modules:
-        _show_in_colab(*bundle(model_id, name, scene), plain)
+        _show_in_colab(*single_output(model_id, name, scene), plain)
         return
-    still, metadata = _still(scene)
-    display(still, metadata=metadata, raw=True)
-    display(_caption(scene), raw=True)
-    display(_widget(model_id, name), raw=True)
+    picture, metadata = _picture_output(scene)
+    display(picture, metadata=metadata, raw=True)
+    display(_caption_output(scene), raw=True)
+    display(_widget_output(model_id, name), raw=True)

@@ -42,5 +42,5 @@ class Plain(widgets.Box):
 
     def show(self, scene: Data, problem: str) -> None:
         self.image.value = png = still_picture.png(scene)
-        self.image.width = high_dpi.size(png)["width"]
+        self.image.width = high_dpi.display_size(png)["width"]
         self.tell(*filter(None, [problem, *scene["text"]]))

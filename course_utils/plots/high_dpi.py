@@ -24,7 +24,7 @@ def png(figure: matplotlib.figure.Figure) -> bytes:
     return small.getvalue()
 
 
-def size(image: bytes) -> dict[str, int]:
+def display_size(image: bytes) -> dict[str, int]:
     """How large the page should show what `png` made."""
     width, height = Image.open(io.BytesIO(image)).size
     return {"width": width // DENSITY, "height": height // DENSITY}
@@ -32,7 +32,7 @@ def size(image: bytes) -> dict[str, int]:
 
 def _output(figure: Figure) -> tuple[str, dict[str, int]]:
     image = png(figure)
-    return b64encode(image).decode(), size(image)
+    return b64encode(image).decode(), display_size(image)
 
 
 def register() -> None:

@@ -1,7 +1,8 @@
-"""The messages that showing an explorer sends, in Jupyter and under a stand-in for Colab."""
+"""The outputs that an explorer leaves in a cell, and what stand-ins for VS Code and Colab show."""
 
 import base64
 import io
+import json
 import sys
 from pathlib import Path
 
@@ -10,21 +11,37 @@ import colab_page
 import pytest
 from colab_kernel import MANAGER, VIEW
 from PIL import Image
+from playwright.sync_api import expect
+
+from course_utils.explore.outputs import without_stills
 
 pytestmark = pytest.mark.slow
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def run():
+def widget_states():
+    """The state of each widget that `run` has made, by the id of its model."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def run(widget_states):
+    """Run code in a real kernel, and return the outputs that it displays."""
     with colab_page.kernel(sys.executable) as client:
 
         def outputs(code):
-            found = []
-            reply = client.execute_interactive(code, output_hook=found.append, timeout=120)
+            messages, shown = [], []
+            reply = client.execute_interactive(code, output_hook=messages.append, timeout=120)
             assert reply["content"]["status"] == "ok", reply["content"]
-            return [
-                m["content"] for m in found if m["msg_type"] in ("display_data", "execute_result")
-            ]
+            for message in messages:
+                content = message["content"]
+                if message["msg_type"] in ("display_data", "execute_result"):
+                    shown.append(content)
+                elif message["msg_type"] in ("comm_open", "comm_msg"):
+                    state = widget_states.setdefault(content["comm_id"], {})
+                    state |= content["data"].get("state", {})
+            return shown
 
         outputs("from course_utils import configure, explore, plots")
         yield outputs
@@ -58,6 +75,52 @@ def test_static_figures_are_sharp_from_the_first(run):
         (figure,) = run(code)
         assert_sharp(figure)
         assert figure["data"]["text/plain"] == "<Figure size 666x324 with 2 Axes>"
+
+
+def in_vs_code(browser, outputs, widget_states):
+    """Return a page that shows one cell's outputs as VS Code does."""
+    page = browser.new_page()
+    page.add_script_tag(path=Path(__file__).with_name("vscode_page.js"))
+    page.evaluate("text => showCell(...JSON.parse(text))", json.dumps([outputs, widget_states]))
+    return page
+
+
+def expect_shown(page, *, live, stills):
+    """Check what can be seen, and that nothing else takes up room between the two texts."""
+    expect(page.locator(".nt-explorer:visible, .nt-plain:visible")).to_have_count(live)
+    expect(page.locator(".display img:visible")).to_have_count(stills)
+    expect(page.locator(".nt-still:visible")).to_have_count(stills)
+    expect(page.locator(".output-plaintext:visible")).to_have_text(["'before'", "'after'"])
+    expect(page.locator(".output_container:visible")).to_have_count(2 + live + 2 * stills)
+
+
+TWO_EXPLORERS = "display('before', explore.weights(), explore.lift(), 'after')"
+
+
+@pytest.mark.parametrize("plain", [True, False])
+def test_vs_code_shows_only_the_widget_while_python_runs(browser, run, widget_states, plain):
+    outputs = run(f"configure(language='en', plain={plain})\n{TWO_EXPLORERS}")
+    page = in_vs_code(browser, outputs, widget_states)
+    expect_shown(page, live=2, stills=0)
+    expect(page.get_by_text("E_in = 0/100").filter(visible=True)).to_have_count(1)
+    if not plain:  # the canvas began in a hidden output, so it had no width to draw in
+        page.wait_for_function("[...document.querySelectorAll('canvas')].every(c => c.width > 300)")
+
+
+def test_vs_code_shows_only_the_picture_in_a_reopened_notebook(browser, run):
+    expect_shown(in_vs_code(browser, run(TWO_EXPLORERS), {}), live=0, stills=2)
+
+
+def test_vs_code_decides_for_each_explorer_of_a_cell(browser, run, widget_states):
+    outputs = run(TWO_EXPLORERS)
+    gone = outputs[3]["data"][VIEW]["model_id"]
+    others = {key: state for key, state in widget_states.items() if key != gone}
+    expect_shown(in_vs_code(browser, outputs, others), live=1, stills=1)
+
+
+def test_the_site_can_drop_the_stills(run):
+    texts = [output["data"]["text/plain"] for output in without_stills(run(TWO_EXPLORERS))]
+    assert texts == ["'before'", "<explore.weights>", "<explore.lift>", "'after'"]
 
 
 def manager_of(output):
