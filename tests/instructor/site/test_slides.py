@@ -20,7 +20,7 @@ from course_utils.explore.compute import bias_variance, shattering
 
 ROOM = {"viewport": {"width": 1280, "height": 720}}
 HALL = {"viewport": {"width": 1920, "height": 1200}}  # enlarged, and with a margin above
-FAULTS = (Path(__file__).parents[1] / "helpers/slide_faults.js").read_text("utf-8")
+FAULTS = (Path(__file__).parents[2] / "helpers/slide_faults.js").read_text("utf-8")
 LIMITS = {"smallest": 17, "wordiest": 90}  # pixels; words, or their worth in Chinese
 FIGURE = '<figure><img width="666" height="324"></figure>'
 
