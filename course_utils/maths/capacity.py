@@ -1,37 +1,15 @@
 """What a linear hypothesis in Z can and cannot do: separate, shatter, and err least."""
 
-import warnings
 from math import comb, log, sqrt
-from time import monotonic
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.maths import arguments, separability, size_limits, solvers
-from course_utils.maths import min_error as fewest
-from course_utils.maths.learners import Fit
-from course_utils.maths.separability import Prover, Unsettled
+from course_utils.maths.separability import Prover
 from course_utils.settings import tr
 
 MAX_DICHOTOMIES = 100_000
-
-
-def separator(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
-    """Weights with y·wᵀz > 0 on every row, or None if there are none."""
-    prover, rows = Prover(Z), np.arange(len(Z))
-    proven = prover.decide(rows, y).w
-    if proven is None:
-        return None
-    for w in (fewest.widest(prover, rows, y), prover.points.to_Z(proven)):
-        if (y * (Z @ w) > 0).all():
-            return w
-    raise Unsettled(
-        tr(
-            "these rows are separable, but floats cannot hold the weights; centre the features "
-            "before you transform them",
-            "这些行是可分的，但浮点数无法表示所需的权重；请先对特征做中心化再转换",
-        )
-    )
 
 
 def is_separable(Z: ArrayLike, y: ArrayLike) -> bool:
@@ -114,45 +92,3 @@ def vc_bound(N: int, d_vc: int, delta: float = 0.05) -> float:
             )
         )
     return sqrt(8 / N * (log(4 / delta) + np.logaddexp(d_vc * log(2 * N), 0)))
-
-
-def _start(Z: np.ndarray, y: np.ndarray, w0: ArrayLike | None) -> np.ndarray:
-    """The best of `w0`, a short run of pocket, and 0."""
-    U, T, _ = solvers.scaled_span(Z)
-    from_least_squares = solvers.pla_steps(U, y, U.T @ y)
-    v, _, _ = solvers.best(from_least_squares, y, max_updates=min(500, 10**7 // Z.size))
-    starts = [T @ v, np.zeros(Z.shape[1])]
-    if w0 is not None:
-        starts.insert(0, arguments.weights("w0", w0, Z.shape[1]))
-    return min(starts, key=lambda w: solvers.mistakes(Z @ w, y))
-
-
-def min_error(
-    Z: ArrayLike, y: ArrayLike, *, time_limit: float = 10, w0: ArrayLike | None = None
-) -> Fit:
-    """The weights with the fewest 0/1 mistakes; `converged` says whether that is proven.
-
-    Small problems are searched exhaustively, and others go to mixed-integer programs. When
-    `time_limit` seconds run out, the result is the best found, and never worse than `w0`.
-    Z is read as in `is_separable`. If floats cannot hold the best weights, a warning says so.
-    """
-    Z, y = arguments.sample(Z, y)
-    deadline = monotonic() + arguments.non_negative("time_limit", time_limit)
-    w = _start(Z, y, w0)
-    if not solvers.mistakes(Z @ w, y) or not Z.any():
-        return Fit(w, True, 0)
-    search = fewest.Search(Z, y, w, deadline)
-    search.run()
-    if search.errors > search.reached:
-        warnings.warn(
-            tr(
-                f"floats cannot hold the best weights found, which get {search.reached} of the "
-                f"rows wrong; those returned get {search.errors} wrong. Centre the features "
-                "before you transform them.",
-                f"找到的最优权重会分错 {search.reached} 行，但浮点数无法表示它们；"
-                f"返回的权重会分错 {search.errors} 行。请先对特征做中心化再转换。",
-            ),
-            RuntimeWarning,
-            stacklevel=2,
-        )
-    return Fit(search.w, search.errors <= search.floor, 1)

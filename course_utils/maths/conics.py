@@ -181,8 +181,8 @@ def classify_conic(w: ArrayLike | Estimator) -> Conic:
     features. That stays right far from the origin, where floats cannot hold its `weights_`.
     The curve is where its score is 0, in the units of X, and ○ is where the score is positive.
     """
-    if hasattr(type(w), "_as_quadratic"):
-        return classify_fit(w._as_quadratic())
+    if as_quadratic := getattr(type(w), "_as_quadratic", None):  # the estimators in models/
+        return classify_fit(as_quadratic(w))
     if hasattr(w, "fit"):
         name = type(w).__name__
         raise ValueError(

@@ -91,7 +91,7 @@ def row_sizes(Z: np.ndarray) -> np.ndarray:
     return (np.abs(Z) / column_sizes(Z)).max(axis=1, keepdims=True)
 
 
-class Points:
+class ExactMatrix:
     """Z as the `terms` of features centre + unit·X, where X is exact and lies in [−1, 1].
 
     Whole numbers and short decimals count as typed. Other features, such as cos t, were rounded:

@@ -1,5 +1,6 @@
 """The search inside `min_error`: for weights with few mistakes, and for a floor under them."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, islice
@@ -7,15 +8,60 @@ from math import comb
 from time import monotonic
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from course_utils.maths import solvers
+from course_utils.maths import arguments, solvers
+from course_utils.maths.learners import Fit
 from course_utils.maths.separability import Prover, Unsettled
+from course_utils.settings import tr
 
 TOUCHING = 1e-9  # a unit row this close to a hyperplane may lie on it
 MIP_MARGIN = 2e-5  # safely above what HiGHS's integer tolerance of 1e-6 can hide
 MAX_TRIALS = 40_000_000  # hyperplanes × rows, past which the mixed-integer program takes over
+
+
+def min_error(
+    Z: ArrayLike, y: ArrayLike, *, time_limit: float = 10, w0: ArrayLike | None = None
+) -> Fit:
+    """The weights with the fewest 0/1 mistakes; `converged` says whether that is proven.
+
+    Small problems are searched exhaustively, and others go to mixed-integer programs. When
+    `time_limit` seconds run out, the result is the best found, and never worse than `w0`.
+    Z is read as in `is_separable`. If floats cannot hold the best weights, a warning says so.
+    """
+    Z, y = arguments.sample(Z, y)
+    deadline = monotonic() + arguments.non_negative("time_limit", time_limit)
+    w = _start(Z, y, w0)
+    if not solvers.mistakes(Z @ w, y) or not Z.any():
+        return Fit(w, True, 0)
+    search = Search(Z, y, w, deadline)
+    search.run()
+    if search.errors > search.reached:
+        warnings.warn(
+            tr(
+                f"floats cannot hold the best weights found, which get {search.reached} of the "
+                f"rows wrong; those returned get {search.errors} wrong. Centre the features "
+                "before you transform them.",
+                f"找到的最优权重会分错 {search.reached} 行，但浮点数无法表示它们；"
+                f"返回的权重会分错 {search.errors} 行。请先对特征做中心化再转换。",
+            ),
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    return Fit(search.w, search.errors <= search.floor, 1)
+
+
+def _start(Z: np.ndarray, y: np.ndarray, w0: ArrayLike | None) -> np.ndarray:
+    """The best of `w0`, a short run of pocket, and 0."""
+    U, T, _ = solvers.scaled_span(Z)
+    from_least_squares = solvers.pla_steps(U, y, U.T @ y)
+    v, _, _ = solvers.best(from_least_squares, y, max_updates=min(500, 10**7 // Z.size))
+    starts = [T @ v, np.zeros(Z.shape[1])]
+    if w0 is not None:
+        starts.insert(0, arguments.weights("w0", w0, Z.shape[1]))
+    return min(starts, key=lambda w: solvers.mistakes(Z @ w, y))
 
 
 def widest(prover: Prover, rows: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -26,7 +72,7 @@ def widest(prover: Prover, rows: np.ndarray, y: np.ndarray) -> np.ndarray:
     # HiGHS's tolerances are absolute, so a large box and cost resolve narrower margins.
     found = milp([0] * r + [-1e3], constraints=above, bounds=Bounds(-1e3, 1e3))
     v = np.zeros(r) if found.x is None else found.x[:r] / 1e3
-    return prover.points.to_Z(prover.frame.T @ v)
+    return prover.matrix.to_Z(prover.frame.T @ v)
 
 
 def _merged(Z: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -97,7 +143,7 @@ class Search:
 
     def _by_lower_degree(self) -> None:
         """Floats may hold the best weights of a lower degree, whose terms cancel less."""
-        degrees = np.array([len(term) for term in self.prover.points.terms])
+        degrees = np.array([len(term) for term in self.prover.matrix.terms])
         lower = degrees < degrees.max()
         if self.Z[:, lower].any():
             search = Search(self.Z[:, lower], self.labels, np.zeros(lower.sum()), self.deadline)
@@ -130,7 +176,7 @@ class Search:
         if errors < self.reached:
             self.reached = errors
             self.offer(widest(self.prover, rows, self.y[rows]))
-            self.offer(self.prover.points.to_Z(w))
+            self.offer(self.prover.matrix.to_Z(w))
         return None
 
     def _by_trial(self) -> None:
@@ -163,7 +209,7 @@ class Search:
         self._take(best, y * (A @ best) < 1e-13)
 
     def _take(self, v: np.ndarray, excused: np.ndarray) -> None:
-        self.offer(self.prover.points.to_Z(self.prover.frame.T @ v))
+        self.offer(self.prover.matrix.to_Z(self.prover.frame.T @ v))
         if self.forced + self.cost @ excused < self.reached:
             with suppress(Unsettled):
                 self._try_without(excused)
@@ -190,7 +236,7 @@ class Search:
         if found.x is not None:
             excused = found.x[r:] > 0.5
             self._try_without(excused)
-            self.offer(self.prover.points.to_Z(self.prover.frame.T @ found.x[:r]))
+            self.offer(self.prover.matrix.to_Z(self.prover.frame.T @ found.x[:r]))
 
     def _by_cores(self, until: float) -> None:
         """Every w errs on a row of each core, so the cheapest way to hit them all is a floor.

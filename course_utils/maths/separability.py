@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from course_utils.maths import exact_algebra, solvers
-from course_utils.maths.exact_matrix import Points, row_sizes
+from course_utils.maths.exact_matrix import ExactMatrix, row_sizes
 from course_utils.maths.solvers import EPS
 from course_utils.settings import tr
 
@@ -173,25 +173,25 @@ class Prover:
     """Decides labellings of any of Z's rows. Its weights are for `points.rows`."""
 
     def __init__(self, Z: np.ndarray) -> None:
-        self.points = Points(Z)
-        self.F, self.doubt = self.points.rows(self.points.X), self.points.doubt()
+        self.matrix = ExactMatrix(Z)
+        self.F, self.doubt = self.matrix.rows(self.matrix.X), self.matrix.doubt()
         self.frame = Frame(self.F, self.doubt)
         self.frame.complete = self.frame.complete or self._has_a_clean_gap()
 
     @cached_property
     def exact_rank(self) -> int:
-        return exact_algebra.rank(self.points.exact_rows(self.points.X))
+        return exact_algebra.rank(self.matrix.exact_rows(self.matrix.X))
 
     def rank(self) -> int:
         """The rank, leaving out what rounding could account for."""
-        return self.frame.rank if self.points.slack.any() else self.exact_rank
+        return self.frame.rank if self.matrix.slack.any() else self.exact_rank
 
     def _has_a_clean_gap(self) -> bool:
         """Whether the directions that the frame leaves out are empty, as for points on a conic."""
-        if not self.points.slack.any():
+        if not self.matrix.slack.any():
             return self.exact_rank == self.frame.rank
         # A tight cluster of width δ is flat by δ, δ², …, so it leaves no gap as wide as this.
-        return self.frame.flattest**2 > 1e3 * self.frame.noise and self.points.is_fine()
+        return self.frame.flattest**2 > 1e3 * self.frame.noise and self.matrix.is_fine()
 
     def decide(self, rows: np.ndarray, y: np.ndarray) -> Verdict:
         verdict = self.frame.decide(rows, y)
@@ -201,23 +201,23 @@ class Prover:
 
     def exactly(self, rows: np.ndarray, y: np.ndarray) -> Verdict:
         """Solve for a few rows, add some that the solution gets wrong, and repeat."""
-        points, n = self.points, self.F.shape[1]
+        matrix, n = self.matrix, self.F.shape[1]
         signs = y.astype(int).astype(object)[:, None]
         magnifier, held, nudged = _Magnifier(n), np.empty(0, dtype=int), False
         nearest, _ = _nearest(y[:, None] * self.frame.A[rows])
         new = np.union1d(nearest, _spaced(np.arange(len(rows)), 3 * n))
-        X = points.X[rows[new]]
+        X = matrix.X[rows[new]]
         while True:
-            magnifier.add(signs[new] * points.exact_rows(X))
+            magnifier.add(signs[new] * matrix.exact_rows(X))
             held = np.r_[held, rows[new]]
             w, core = magnifier.decide()
             if w is None:
-                if nudged and not points.is_fine():
+                if nudged and not matrix.is_fine():
                     raise _too_coarse()
                 return Verdict(None, np.unique(held[core]))
             rounded = exact_algebra.directions(w[None])[0]
             close = self._close(rows, y, rounded)
-            X = points.X[rows[close]]
+            X = matrix.X[rows[close]]
             wrong = self._wrong(X, signs[close], w)
             if not len(wrong):  # separable as they stand, but perhaps only thanks to rounding
                 X, nudged = self._worst_case(rows[close], signs[close], w), True
@@ -236,15 +236,15 @@ class Prover:
     def _wrong(self, X: np.ndarray, signs: np.ndarray, w: np.ndarray) -> np.ndarray:
         if not len(X):
             return np.empty(0, dtype=int)
-        return np.flatnonzero(signs[:, 0] * (self.points.exact_rows(X) @ w) <= 0)
+        return np.flatnonzero(signs[:, 0] * (self.matrix.exact_rows(X) @ w) <= 0)
 
     def _worst_case(self, rows: np.ndarray, signs: np.ndarray, w: np.ndarray) -> np.ndarray:
         """Each point moved by its slack toward the wrong side."""
-        X, slack = self.points.X[rows], self.points.slack[rows]
+        X, slack = self.matrix.X[rows], self.matrix.slack[rows]
         worst = X.copy()
         for j in np.flatnonzero(slack.any(axis=0)):
             step = slack * (np.arange(X.shape[1]) == j)
-            up, down = np.split(self.points.exact_rows(np.vstack([X + step, X - step])) @ w, 2)
+            up, down = np.split(self.matrix.exact_rows(np.vstack([X + step, X - step])) @ w, 2)
             worst += np.where(signs * (up - down)[:, None] > 0, -step, step)
         return worst
 

@@ -54,7 +54,7 @@ def _is_spoilt(column: Column) -> bool:
     return numbers > 0.8 * len(column.values)
 
 
-def treatments(coding: Coding, X: Features) -> list[str]:
+def describe_coding(coding: Coding, X: Features) -> list[str]:
     spoilt = tr(
         "Text that is mostly numbers, and was taken for categories",
         "大多是数字，但因为是文本而被当作类别",
@@ -88,7 +88,7 @@ def _strangers(coder: Coder, column: Column) -> tuple[str, int]:
     return heading, int(np.sum(~np.isin(column.values, coder.common)[column.codes]))
 
 
-def surprises(coding: Coding, X: Features) -> list[str]:
+def describe_unfamiliar(coding: Coding, X: Features) -> list[str]:
     found = defaultdict(list)
     for name, coder, column in zip(X.names, coding.coders, X.columns, strict=True):
         heading, count = _strangers(coder, column)

@@ -4,7 +4,7 @@
 stack into each training set's. Rows are taken in blocks: memory does not grow with N.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import comb
 
 import numpy as np
@@ -41,24 +41,20 @@ def _factor(basis: Basis, X: np.ndarray, y: np.ndarray, rows: np.ndarray, tick: 
     return R
 
 
-def _is_partition(splits: list[Split], N: int) -> bool:
-    def once(*parts: np.ndarray) -> bool:
-        return bool((np.bincount(np.concatenate(parts), minlength=N) == 1).all())
-
-    if not splits:
-        return False
-    tests = [test for _, test in splits]
-    return once(*tests) and all(once(train, test) for train, test in splits)
+def _is_partition(parts: Sequence[np.ndarray], N: int) -> bool:
+    """Return whether each of the N rows is in exactly one of the parts."""
+    return bool(parts and (np.bincount(np.concatenate(parts), minlength=N) == 1).all())
 
 
 def _factors(
     basis: Basis, X: np.ndarray, y: np.ndarray, splits: list[Split], tick: Tick
 ) -> list[np.ndarray]:
     """R for all rows, then for each training set."""
-    if not _is_partition(splits, len(y)):
+    tests = [test for _, test in splits]
+    if not all(_is_partition(parts, len(y)) for parts in [tests, *splits]):  # not k-fold
         sets = [np.arange(len(y)), *(train for train, _ in splits)]
         return [_factor(basis, X, y, rows, lambda n: tick(n // len(sets))) for rows in sets]
-    folds = [_factor(basis, X, y, test, tick) for _, test in splits]
+    folds = [_factor(basis, X, y, test, tick) for test in tests]
     # before[i] covers the folds up to i, and after[i] those after i.
     before, after = [folds[0]], [folds[-1]]
     for i in range(1, len(folds)):
@@ -123,8 +119,7 @@ def all_degrees(
         return np.reshape(wrong, (len(weights), -1))
 
     counts = [errors(test, W[0], Wk) for (_, test), Wk in zip(splits, W[1:], strict=True)]
-    tested = np.concatenate([np.empty(0, int), *(test for _, test in splits)])
-    if (np.bincount(tested, minlength=N) == 1).all():  # the folds have already met every row
+    if _is_partition([test for _, test in splits], N):  # every row has been scored already
         e_in = sum(of_all for of_all, _ in counts) / N
     else:
         e_in = errors(np.arange(N), W[0])[0] / N

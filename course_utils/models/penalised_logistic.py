@@ -24,7 +24,7 @@ class Guess(NamedTuple):
     hessian: np.ndarray | None = None
 
 
-def charges(n: int, penalty: float) -> np.ndarray:
+def penalty_vector(n: int, penalty: float) -> np.ndarray:
     """The penalty on each of n weights. The constant's is free."""
     p = np.full(n, float(penalty))
     p[0] = 0
@@ -99,7 +99,7 @@ def _descend(point: _Point, R: np.ndarray, patience: int) -> np.ndarray | None:
 
 def logistic(Z: np.ndarray, y: np.ndarray, penalty: float, guess: Guess) -> Guess:
     """Minimise Σ ln(1 + e^{−y·wᵀz}) + penalty·(w₁² + w₂² + …). y must hold both labels."""
-    p = charges(Z.shape[1], penalty)
+    p = penalty_vector(Z.shape[1], penalty)
     point = _Point(Z, y, p, guess.w)
     hessian = point.hessian() if guess.hessian is None else guess.hessian
     for _ in range(MAX_ROUNDS):

@@ -55,6 +55,17 @@ def error(s: np.ndarray, y: np.ndarray) -> float:
     return solvers.mistakes(s - TIE, y) / len(y)
 
 
+def check_takes_penalty(algorithm: str) -> None:
+    """Raise a ValueError unless this algorithm can be given a penalty."""
+    if algorithm not in ("least_squares", "logistic"):
+        raise ValueError(
+            tr(
+                f"a penalty needs least_squares or logistic, not {algorithm}",
+                f"penalty 只能用于 least_squares 或 logistic，不能用于 {algorithm}",
+            )
+        )
+
+
 @dataclass(frozen=True)
 class Learner:
     """An algorithm with its settings. The penalty is on the Legendre weights, bar the constant."""
@@ -74,13 +85,8 @@ class Learner:
                     f"algorithm 必须是 {names} 之一，而不是 {self.algorithm!r}",
                 )
             )
-        if arguments.non_negative("penalty", self.penalty) and self.algorithm in ("pla", "pocket"):
-            raise ValueError(
-                tr(
-                    f"a penalty needs least_squares or logistic, not {self.algorithm}",
-                    f"penalty 只能用于 least_squares 或 logistic，不能用于 {self.algorithm}",
-                )
-            )
+        if arguments.non_negative("penalty", self.penalty):
+            check_takes_penalty(self.algorithm)
         arguments.whole("max_updates", self.max_updates)
 
     def loss(self, g: Polynomial, s: np.ndarray, y: np.ndarray) -> float:

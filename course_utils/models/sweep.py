@@ -1,8 +1,6 @@
 """Choose the degree: climb Q = 0, 1, 2, … and validate each step."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -10,17 +8,15 @@ from numpy.typing import ArrayLike
 
 from course_utils.maths import arguments, size_limits
 from course_utils.maths.arguments import Seed
-from course_utils.maths.progress import progress
 from course_utils.maths.transforms import n_terms
-from course_utils.models import nested_least_squares, penalised_sweep, tasks, validation
+from course_utils.models import tasks, validation
+from course_utils.models.degree_path import DegreeFit, degree_path
 from course_utils.models.estimators import signs
-from course_utils.models.penalty_grid import is_firm
-from course_utils.models.polynomial import Learner, Polynomial, error
+from course_utils.models.polynomial import Learner, Polynomial
 from course_utils.models.validation import Split
 from course_utils.settings import tr
 
 MAX_DEGREE = 1000
-Rung = tuple[Polynomial, np.ndarray]  # the fit on all rows; its loss, E_in and each split's error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +58,11 @@ def checked_degree(max_degree: object) -> int:
     return Q
 
 
+def size_limit_note(Q: int, why: size_limits.TooLarge) -> str:
+    """Return the note that says why Q is the last degree tried."""
+    return tr(f"Stopped at Q = {Q}: {why}.", f"在 Q = {Q} 处停止。{why}。")
+
+
 def smaller_class(y: np.ndarray) -> int:
     """The rows in the smaller class, which is the most stratified folds that y allows."""
     return int(min(np.sum(y > 0), np.sum(y < 0)))
@@ -80,91 +81,6 @@ def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
                 )
             )
     return validation.splits(X, y, cv, rng)
-
-
-def chain(
-    learner: Learner, X: np.ndarray, y: np.ndarray, first: int = 0
-) -> Iterator[tuple[Polynomial, float, float]]:
-    """The fit, its loss and its E_in for Q = first, first + 1, …
-
-    H_{Q−1} ⊂ H_Q, so where a fit comes out worse than the one before, the one before stays.
-    """
-    scores, least = None, np.inf
-    for Q in count(first):
-        g = learner.fit(X, y, Q, scores)
-        s = g(X)
-        if (loss := learner.loss(g, s, y)) <= least + 1e-12:
-            best, scores, least = g, s, min(loss, least)
-        assert scores is not None
-        yield best, least, error(scores, y)
-
-
-def _shortcut_degree(d: int, Q: int, rows: int, k: int, max_bytes: float) -> int:
-    """The largest degree with no more terms than rows, whose R factors fit in memory."""
-    factors = 4 * k + 8  # about so many are held at once, each of n × n floats
-
-    def affordable(n: int) -> bool:
-        return n <= rows and 8 * factors * n * n <= max_bytes
-
-    while Q and not affordable(n_terms(d, Q)):
-        Q -= 1
-    return Q
-
-
-def _penalised_degree(learner: Learner, X: np.ndarray, Q: int) -> int:
-    """The largest degree up to Q whose Z fits in memory, and whose penalty outweighs rounding."""
-    N, d = X.shape
-
-    def suits(n: int) -> bool:
-        return 4 * 8 * N * n <= learner.max_bytes and is_firm(learner.penalty, N, n)
-
-    while Q >= 0 and not suits(n_terms(d, Q)):
-        Q -= 1
-    return Q
-
-
-def _shared_rungs(
-    learner: Learner, X: np.ndarray, y: np.ndarray, max_degree: int, splits: list[Split]
-) -> list[Rung]:
-    """As many of the lowest degrees as can share their work."""
-    rows = min([len(y), *(len(train) for train, _ in splits)])
-    Q = _shortcut_degree(X.shape[1], max_degree, rows, len(splits), learner.max_bytes)
-    if learner.algorithm == "least_squares" and not learner.penalty:
-        with progress(2 * len(y), tr("rows", "处理数据")) as bar:
-            basis, W, table = nested_least_squares.all_degrees(X, y, Q, splits, bar.update)
-    elif (Q := _penalised_degree(learner, X, Q)) >= 0:
-        with progress((Q + 1) * (1 + len(splits)), tr("fits", "拟合")) as bar:
-            basis, W, table = penalised_sweep.all_degrees(learner, X, y, Q, splits, bar.update)
-    else:
-        return []
-    return [(Polynomial(basis, w), row) for w, row in zip(W.T, table, strict=True)]
-
-
-def _refitted_rungs(
-    learner: Learner, X: np.ndarray, y: np.ndarray, degrees: range, splits: list[Split]
-) -> Iterator[Rung]:
-    first = degrees.start
-    whole = chain(learner, X, y, first)
-    parts = [(chain(learner, X[train], y[train], first), test) for train, test in splits]
-    with progress(len(degrees) * (1 + len(parts)), tr("fits", "拟合")) as bar:
-        for _ in degrees:
-            g, *row = next(whole)
-            bar.update()
-            for fits, test in parts:
-                g_fold, _, _ = next(fits)
-                row.append(error(g_fold(X[test]), y[test]))
-                bar.update()
-            yield g, np.array(row)
-
-
-def _rungs(
-    learner: Learner, X: np.ndarray, y: np.ndarray, top: int, splits: list[Split], ladder: bool
-) -> Iterator[Rung]:
-    # A ladder may stop at once, and then shared work on the higher degrees would be wasted.
-    shared = [] if ladder and learner.penalty else _shared_rungs(learner, X, y, top, splits)
-    yield from shared
-    if len(shared) <= top:
-        yield from _refitted_rungs(learner, X, y, range(len(shared), top + 1), splits)
 
 
 def sweep(
@@ -193,27 +109,26 @@ def sweep(
     goal = -1.0 if target is None else arguments.non_negative("target", target)
     learner = Learner(algorithm, penalty, max_updates, None, max_bytes)
     splits = _splits(X, y, cv, rng)
-    fits, rows, note = [], [], ""
+    fits: list[DegreeFit] = []
+    note = ""
     try:
-        for g, row in _rungs(learner, X, y, max_degree, splits, ladder=target is not None):
-            fits.append(g)
-            rows.append(row)
-            if row[1] <= goal:
+        for fit in degree_path(learner, X, y, max_degree, splits, may_stop=target is not None):
+            fits.append(fit)
+            if fit.e_in <= goal:
                 break
     except size_limits.TooLarge as why:
-        if not rows:
+        if not fits:
             raise
-        note = tr(
-            f"Stopped at Q = {len(rows) - 1}: {why}.", f"在 Q = {len(rows) - 1} 处停止。{why}。"
-        )
+        note = size_limit_note(len(fits) - 1, why)
 
-    table = np.transpose(rows)
-    loss, e_in, errors = table[0], table[1], table[2:]
+    e_in = np.array([fit.e_in for fit in fits])
+    loss = np.minimum.accumulate([fit.loss for fit in fits])
+    errors = np.transpose([fit.split_errors for fit in fits])
     if splits:
         e_val, se = errors.mean(axis=0), validation.standard_error(errors)
     else:
-        e_val, se = np.full((2, len(rows)), np.nan)
-    Q = len(rows) - 1
+        e_val, se = np.full((2, len(fits)), np.nan)
+    Q = len(fits) - 1
     if e_in[-1] <= goal:
         note = tr(
             f"Stopped at Q = {Q}: E_in has reached the target, {goal:g}.",
@@ -227,5 +142,5 @@ def sweep(
             )
         if splits:
             Q = validation.simplest_near_best(errors)
-    terms = np.array([n_terms(X.shape[1], q) for q in range(len(rows))])
-    return Sweep(terms, e_in, e_val, se, np.minimum.accumulate(loss), Q, note.strip(), fits)
+    terms = np.array([n_terms(X.shape[1], q) for q in range(len(fits))])
+    return Sweep(terms, e_in, e_val, se, loss, Q, note.strip(), [fit.g for fit in fits])

@@ -12,6 +12,7 @@ from course_utils.maths import arguments
 from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.models import tasks
 from course_utils.models.features import Features, features
+from course_utils.models.polynomial import check_takes_penalty
 from course_utils.models.table_fit import TableFit, afford
 from course_utils.settings import tr
 
@@ -27,13 +28,7 @@ def algorithm_for(task: str, algorithm: str | None) -> str:
                 f"连续值标签要用 least_squares 拟合，不能用 {algorithm}",
             )
         )
-    if algorithm not in ("least_squares", "logistic"):
-        raise ValueError(
-            tr(
-                f"a penalty needs least_squares or logistic, not {algorithm}",
-                f"penalty 只能用于 least_squares 或 logistic，不能用于 {algorithm}",
-            )
-        )
+    check_takes_penalty(algorithm)
     return algorithm
 
 

@@ -50,7 +50,7 @@ def infer(y: np.ndarray) -> str:
     return REGRESSION
 
 
-def named(task: str) -> str:
+def parse(task: str) -> str:
     if (found := _SPELLINGS.get(str(task).lower())) is None:
         raise ValueError(
             tr(

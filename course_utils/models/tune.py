@@ -11,7 +11,7 @@ from course_utils.maths.arguments import Seed
 from course_utils.maths.progress import Tick, progress
 from course_utils.models import encoding_notes, tasks, validation
 from course_utils.models.features import Features, features
-from course_utils.models.sweep import checked_degree
+from course_utils.models.sweep import checked_degree, size_limit_note
 from course_utils.models.table_estimators import MODELS, algorithm_for
 from course_utils.models.table_fit import TableFit, afford
 from course_utils.models.validation import Split
@@ -41,9 +41,11 @@ class Tuning:
             tr("  Q    terms   best λ     E_val ± s.e.", "  Q     项数   最佳 λ     E_val ± 标准误")
         ]
         for Q, n in enumerate(self.terms):
-            i = lowest(self.e_val[Q], self.penalties)
-            penalty = short(self.penalties[i]) if Q else "-"
-            validated = f"{self.figure(self.e_val[Q, i]):>9} ± {self.figure(self.se[Q, i])}"
+            i = best_penalty_index(self.e_val[Q], self.penalties)
+            penalty = format_number(self.penalties[i]) if Q else "-"
+            validated = (
+                f"{self.format_error(self.e_val[Q, i]):>9} ± {self.format_error(self.se[Q, i])}"
+            )
             line = f"{Q:3} {n:8,} {penalty:>8} {validated}"
             if self.degree == Q:
                 line += tr("  <- chosen", "  <- 选中")
@@ -53,9 +55,9 @@ class Tuning:
     @property
     def choice(self) -> str:
         """The chosen pair as text. A constant has nothing to penalise."""
-        return f"Q = {self.degree}, λ = {short(self.penalty)}" if self.degree else "Q = 0"
+        return f"Q = {self.degree}, λ = {format_number(self.penalty)}" if self.degree else "Q = 0"
 
-    def figure(self, error: float) -> str:
+    def format_error(self, error: float) -> str:
         """An error as text, with the decimals that suit this table's."""
         least = self.e_val.min()
         if self.task == tasks.CLASSIFICATION or not least:
@@ -64,12 +66,12 @@ class Tuning:
         return f"{error:,.{max(decimals, 0)}f}" if decimals < 8 else f"{error:.3g}"
 
 
-def short(number: float, digits: int = 2) -> str:
+def format_number(number: float, digits: int = 2) -> str:
     """316.2 is 320, and not 3.2e+02."""
     return f"{float(f'{number:.{digits}g}'):.12g}"
 
 
-def lowest(e_val: np.ndarray, penalties: np.ndarray) -> int:
+def best_penalty_index(e_val: np.ndarray, penalties: np.ndarray) -> int:
     """The position of the best penalty. Error rates often tie: take the middle of those that do."""
     tied = np.flatnonzero(e_val <= e_val.min() * (1 + 1e-12))
     return int(tied[np.argsort(penalties[tied])][len(tied) // 2])
@@ -77,7 +79,7 @@ def lowest(e_val: np.ndarray, penalties: np.ndarray) -> int:
 
 def _choose(errors: np.ndarray, penalties: np.ndarray) -> tuple[int, float]:
     """From errors[fold, Q, i]: each degree at its best penalty, and the simplest near the best."""
-    best = [lowest(e_val, penalties) for e_val in errors.mean(axis=0)]
+    best = [best_penalty_index(e_val, penalties) for e_val in errors.mean(axis=0)]
     Q = validation.simplest_near_best(errors[:, range(len(best)), best])
     return Q, float(penalties[best[Q]])
 
@@ -104,7 +106,7 @@ def _reach(sizes: list[int], N: int, scores: int, max_bytes: float) -> tuple[int
         except size_limits.TooLarge as why:
             if not Q:
                 raise
-            return Q - 1, tr(f"Stopped at Q = {Q - 1}: {why}.", f"在 Q = {Q - 1} 处停止。{why}。")
+            return Q - 1, size_limit_note(Q - 1, why)
     return len(sizes) - 1, ""
 
 
@@ -167,7 +169,7 @@ def tune(
     """
     table = features(X)
     y = tasks.labels(y, table.N)
-    task = tasks.infer(y) if task is None else tasks.named(task)
+    task = tasks.infer(y) if task is None else tasks.parse(task)
     tasks.check(y, task)
     algorithm = algorithm_for(task, algorithm)
     max_degree, grid = checked_degree(max_degree), _penalties(penalties)
@@ -189,5 +191,5 @@ def tune(
     model._fit_features(table, y)
     terms = np.array(whole.coding.sizes(table, top))
     e_val, se = errors.mean(axis=0), validation.standard_error(errors)
-    notes = [*encoding_notes.treatments(model._fit.coding, table), stopped]
+    notes = [*encoding_notes.describe_coding(model._fit.coding, table), stopped]
     return Tuning(task, terms, grid, e_val, se, Q, penalty, model, "\n".join(notes).strip())

@@ -50,5 +50,5 @@ def tuning_map(ax: Axes, tuning: Any) -> AxesImage:
     ax.set(xlabel="penalty λ", ylabel="degree Q", title=f"chosen: {tuning.choice}")
     bar = ax.figure.colorbar(image, ax=ax, extend="max", label="E_val (darker is better)")
     ticks = norm.inverse(np.linspace(0, 1, 5)).tolist()
-    bar.set_ticks(ticks, labels=[tuning.figure(abs(tick)) for tick in ticks])
+    bar.set_ticks(ticks, labels=[tuning.format_error(abs(tick)) for tick in ticks])
     return image

@@ -17,8 +17,7 @@ from course_utils import (
     vc_bound,
     zero_one_error,
 )
-from course_utils.maths import capacity
-from course_utils.maths import min_error as fewest
+from course_utils.maths.min_error import MAX_TRIALS, Search
 
 
 @pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])
@@ -46,8 +45,7 @@ def test_too_many_points_are_refused():
 
 
 def set_clock(monkeypatch, clock):
-    for module in (capacity, fewest):
-        monkeypatch.setattr(module, "monotonic", clock)
+    monkeypatch.setattr("course_utils.maths.min_error.monotonic", clock)
 
 
 def fewest_by_brute_force(Z, y):
@@ -64,8 +62,8 @@ def test_min_error_against_brute_force(seed, monkeypatch):
     X = rng.integers(0, 3, (10, 2)) if seed % 2 else rng.normal(size=(10, 2))  # a grid has ties
     Z, y = phi(X, 2 if seed % 3 == 2 else 1), rng.choice([-1, 1], 10)
     least = fewest_by_brute_force(Z, y)
-    for trials in (fewest.MAX_TRIALS, 0):
-        monkeypatch.setattr(fewest, "MAX_TRIALS", trials)
+    for trials in (MAX_TRIALS, 0):
+        monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", trials)
         fit = min_error(Z, y, time_limit=1e6)
         assert fit.converged and zero_one_error(Z, y, fit.w) == least / 10
 
@@ -123,13 +121,13 @@ def test_the_cores_and_the_program_each_find_the_least(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     Z, y = rng.integers(-2, 3, (12, 2)), rng.choice([-1, 1], 12)
     least = min(zero_one_error(Z, y, w) for w in product(range(-4, 5), repeat=2))
-    monkeypatch.setattr(fewest, "MAX_TRIALS", 0)
+    monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", 0)
     fit = min_error(Z, y, time_limit=1e6)
     assert zero_one_error(Z, y, fit.w) == least or not fit.converged
 
     Z = phi(Z, 1)
     least = fewest_by_brute_force(Z[:8], y[:8]) / 8
-    monkeypatch.setattr(fewest.Search, "_by_cores", lambda *_: None)
+    monkeypatch.setattr(Search, "_by_cores", lambda *_: None)
     assert zero_one_error(Z[:8], y[:8], min_error(Z[:8], y[:8], time_limit=1e6).w) == least
 
 
@@ -142,8 +140,8 @@ def test_the_programs_are_given_only_the_time_that_is_left(monkeypatch):
             clock[0] = ends[-1]
         return milp(*arguments, **keywords)
 
-    monkeypatch.setattr(fewest, "milp", spy)
-    monkeypatch.setattr(fewest, "MAX_TRIALS", 0)
+    monkeypatch.setattr("course_utils.maths.min_error.milp", spy)
+    monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", 0)
     set_clock(monkeypatch, lambda: clock[0])
     X, y = datasets.circle(16, noise=0.3, rng=0)
     min_error(phi(X, 1), y, time_limit=10)

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from course_utils import count_dichotomies, is_separable, min_error, phi, zero_one_error
 from course_utils.maths import exact_algebra, separability
-from course_utils.maths.capacity import separator
 
 OFFSETS = [0, 1996, -1e5, 1e6, 1.7e9]
 YEARS, ALTERNATING = np.c_[1996:2003], (-1) ** np.arange(7)
@@ -144,13 +143,10 @@ def test_units_do_not_matter(size):
     assert is_separable([[size], [1]], [1, 1]) and not is_separable([[size], [1]], [1, -1])
 
 
-def test_weights_for_years_separate_in_floats_or_are_withheld():
+def test_weights_for_years_separate_in_floats():
     Z, y = phi(YEARS[:5], 4), ALTERNATING[:5]
     fit = min_error(Z, y)
     assert fit.converged and zero_one_error(Z, y, fit.w) == 0
-    assert zero_one_error(Z, y, separator(Z, y)) == 0
-    with pytest.raises(ValueError, match="cannot hold"):
-        separator(phi(YEARS + 1.7e9, 6), ALTERNATING)
 
 
 def test_weights_that_floats_cannot_hold_give_way_to_a_lower_degree():

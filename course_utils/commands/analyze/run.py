@@ -93,7 +93,7 @@ def run(ask: Request) -> str:
         raise ValueError("--out names the file that --predict writes; give --predict too")
     if (ask.task or ask.predict) and not ask.tune:
         raise ValueError("--task and --predict need --tune")
-    if ask.positive is not None and ask.task and tasks.named(ask.task) == tasks.REGRESSION:
+    if ask.positive is not None and ask.task and tasks.parse(ask.task) == tasks.REGRESSION:
         raise ValueError("--positive names a class, and a quantity has none")
     facts, report = _tuned(ask) if ask.tune else _plain(ask)
     return json.dumps(facts, indent=2) if ask.as_json else report

@@ -14,7 +14,7 @@ from course_utils.models import confidence_intervals, encoding_notes, tasks
 from course_utils.models.features import features
 from course_utils.models.table_estimators import algorithm_for
 from course_utils.models.table_fit import TableFit
-from course_utils.models.tune import Tuning, lowest, tune
+from course_utils.models.tune import Tuning, best_penalty_index, tune
 from course_utils.tables import Frame, labels
 from course_utils.tables.wording import some
 
@@ -47,7 +47,7 @@ class Tuned:
 
 def _task(frame: Frame, task: str | None) -> str:
     if task:
-        return tasks.named(task)
+        return tasks.parse(task)
     return tasks.CLASSIFICATION if frame.values is None else tasks.infer(frame.values)
 
 
@@ -103,7 +103,7 @@ def _losses(model: Any, test: Rows, task: str) -> np.ndarray:
 
 def _tested(result: Tuning, Q: int, train: Rows, test: Rows) -> tuple[dict[str, Any], np.ndarray]:
     """Degree Q at its best penalty: its figures, and its loss on each test row."""
-    i = lowest(result.e_val[Q], result.penalties)
+    i = best_penalty_index(result.e_val[Q], result.penalties)
     penalty, model = float(result.penalties[i]), result.model
     if result.degree != Q:
         model = clone(model).set_params(degree=Q, penalty=penalty).fit(train.X, train.y)
@@ -133,7 +133,9 @@ def _verdict(result: Tuning, chosen: np.ndarray, line: np.ndarray) -> str:
 
 
 def surprises(result: Tuning, X: Any) -> list[str]:
-    return encoding_notes.surprises(result.model._fit.coding, features(X, result.model._textual))
+    return encoding_notes.describe_unfamiliar(
+        result.model._fit.coding, features(X, result.model._textual)
+    )
 
 
 def class_named(frame: Frame, positive: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from course_utils.commands.analyze.tuned import Tuned
 from course_utils.models.tasks import CLASSIFICATION
-from course_utils.models.tune import short
+from course_utils.models.tune import format_number
 from course_utils.tables.wording import some
 
 VERDICTS = {
@@ -31,7 +31,7 @@ def _label(facts: dict[str, Any]) -> str:
 
 
 def _comparison(found: Tuned) -> list[str]:
-    facts, figure = found.facts, found.result.figure
+    facts, figure = found.facts, found.result.format_error
 
     def row(name: str, e_val: float, test_error: float) -> str:
         return f"{name:40} {figure(e_val):>10} {figure(test_error):>11}"
@@ -40,7 +40,7 @@ def _comparison(found: Tuned) -> list[str]:
     rows = [f"{'':40} {'E_val':>10} {'test error':>11}"]
     rows.append(row(f"Baseline: always {guess}", facts["baseline"], facts["test_baseline"]))
     if line := facts["line"]:
-        name = f"Best line: Q = 1, λ = {short(line['penalty'])}"
+        name = f"Best line: Q = 1, λ = {format_number(line['penalty'])}"
         rows.append(row(name, line["e_val"], line["test_error"]))
     name = f"Chosen: {found.result.choice}"
     rows.append(row(name, min(facts["e_val"][facts["degree"]]), facts["test_error"]))
@@ -50,7 +50,7 @@ def _comparison(found: Tuned) -> list[str]:
 def describe(found: Tuned) -> str:
     facts, result = found.facts, found.result
     source = "the test file" if facts["test_file"] else "a held-out quarter of the file"
-    low, high = map(result.figure, facts["test_interval"])
+    low, high = map(result.format_error, facts["test_interval"])
     lines = [
         f"Features: {some(facts['features'], 40)}.",
         _label(facts),
@@ -60,13 +60,14 @@ def describe(found: Tuned) -> str:
         repr(result).removesuffix(result.note).rstrip(),
         "The choice is the lowest degree within one standard error of the best.\n",
         *_comparison(found),
-        f"\nTest error: {result.figure(facts['test_error'])}, 95% interval {low} to {high}, "
+        f"\nTest error: {result.format_error(facts['test_error'])}, 95% interval {low} to {high}, "
         f"on {facts['test_rows']} rows ({source}).",
         f"Was a curve worth it? {VERDICTS[facts['verdict']]}",
     ]
     if predictions := facts.get("predictions"):
         shown = [
-            short(value, 6) if isinstance(value, float) else value for value in predictions[:11]
+            format_number(value, 6) if isinstance(value, float) else value
+            for value in predictions[:11]
         ]
         lines.append(f"\nWrote {len(predictions):,} prediction(s) to {facts['predictions_file']}:")
         lines.append(some(shown, 10))

@@ -18,8 +18,8 @@ from course_utils.explore.compute.scenes import (
     x_space,
 )
 from course_utils.maths.transforms import n_terms
+from course_utils.models.degree_path import nested_fits
 from course_utils.models.polynomial import TIE, Learner, Polynomial, error
-from course_utils.models.sweep import chain
 from course_utils.settings import tr
 
 TOP = 20
@@ -84,7 +84,7 @@ def by_degree(
     X, y = generate(N, noise=noise, rng=seed)
     X_test, y_test = generate(TEST_POINTS, noise=noise, rng=1000)
     if carry:
-        fits = [g for g, *_ in islice(chain(learner, X, y), TOP + 1)]
+        fits = [g for g, *_ in islice(nested_fits(learner, X, y), TOP + 1)]
     else:
         fits = [learner.fit(X, y, Q) for Q in range(TOP + 1)]
     e_in = np.array([error(g(X), y) for g in fits])

@@ -20,7 +20,7 @@ from course_utils.explore.compute.scenes import (
 )
 from course_utils.models.bases import Legendre
 from course_utils.models.polynomial import TIE, error
-from course_utils.models.ridge_path import lasso_path, ridge_path
+from course_utils.models.regularisation_paths import lasso_path, ridge_path
 from course_utils.settings import tr
 
 TOP, N, NOISE, TEST_POINTS = 15, 100, 0.1, 4000

@@ -32,7 +32,7 @@ def _separator(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
     """The proof's own weights. `capacity.separator` needs HiGHS, which the site's Python lacks."""
     prover = Prover(Z)
     w = prover.decide(np.arange(len(Z)), y).w
-    return None if w is None else prover.points.to_Z(w)
+    return None if w is None else prover.matrix.to_Z(w)
 
 
 def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:

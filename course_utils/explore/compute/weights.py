@@ -8,9 +8,9 @@ import numpy as np
 
 from course_utils import datasets
 from course_utils.explore.compute.scenes import Data, conic, mark, points, x_space
-from course_utils.maths.capacity import min_error
 from course_utils.maths.conics import Conic, classify_conic, formula, words
 from course_utils.maths.learners import zero_one_error
+from course_utils.maths.min_error import min_error
 from course_utils.maths.transforms import phi
 from course_utils.settings import tr
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from course_utils import datasets, phi
-from course_utils.models.ridge_path import lasso_path, ridge_path
+from course_utils.models.regularisation_paths import lasso_path, ridge_path
 
 PENALTIES = np.logspace(-3, 3, 7)
 SAMPLES = st.tuples(st.integers(8, 60), st.integers(1, 6), st.integers(0, 99))

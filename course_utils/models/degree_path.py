@@ -1,0 +1,141 @@
+"""Fit and validate the degrees 0, 1, 2, … for `sweep`, sharing work between them where possible.
+
+Plain least squares shares a QR factorisation, and a penalised fit shares one Z for each fold.
+Other algorithms, and degrees too high for those shortcuts, are fitted one at a time.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from course_utils.maths.progress import progress
+from course_utils.maths.transforms import n_terms
+from course_utils.models import nested_least_squares, penalty_grid
+from course_utils.models.bases import Legendre
+from course_utils.models.polynomial import Learner, Polynomial, error
+from course_utils.models.validation import Split
+from course_utils.settings import tr
+
+
+class DegreeFit(NamedTuple):
+    """One degree's fit on all rows, with its loss and E_in, and the error on each split."""
+
+    g: Polynomial
+    loss: float
+    e_in: float
+    split_errors: np.ndarray
+
+
+def nested_fits(
+    learner: Learner, X: np.ndarray, y: np.ndarray, first: int = 0
+) -> Iterator[tuple[Polynomial, float, float]]:
+    """Yield the fit, its loss and its E_in for Q = first, first + 1, …
+
+    H_{Q−1} ⊂ H_Q, so a fit that comes out worse than the one before is replaced by that one.
+    """
+    scores, least = None, np.inf
+    for Q in count(first):
+        g = learner.fit(X, y, Q, scores)
+        s = g(X)
+        if (loss := learner.loss(g, s, y)) <= least + 1e-12:
+            best, scores, least = g, s, min(loss, least)
+        assert scores is not None
+        yield best, least, error(scores, y)
+
+
+def _one_at_a_time(
+    learner: Learner, X: np.ndarray, y: np.ndarray, degrees: range, splits: list[Split]
+) -> Iterator[DegreeFit]:
+    on_all_rows = nested_fits(learner, X, y, degrees.start)
+    folds = [(nested_fits(learner, X[rows], y[rows], degrees.start), test) for rows, test in splits]
+    with progress(len(degrees) * (1 + len(folds)), tr("fits", "拟合")) as bar:
+        for _ in degrees:
+            g, loss, e_in = next(on_all_rows)
+            bar.update()
+            errors = []
+            for fits, test in folds:
+                g_fold, _, _ = next(fits)
+                errors.append(error(g_fold(X[test]), y[test]))
+                bar.update()
+            yield DegreeFit(g, loss, e_in, np.array(errors))
+
+
+def _least_squares(X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split]) -> list[DegreeFit]:
+    with progress(2 * len(y), tr("rows", "处理数据")) as bar:
+        basis, W, table = nested_least_squares.all_degrees(X, y, Q, splits, bar.update)
+    return [
+        DegreeFit(Polynomial(basis, w), row[0], row[1], row[2:])
+        for w, row in zip(W.T, table, strict=True)
+    ]
+
+
+def _penalised(
+    learner: Learner, X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split]
+) -> list[DegreeFit]:
+    algorithm, penalties = learner.algorithm, np.array([learner.penalty])
+    starts: penalty_grid.WarmStarts = {}  # each fold's fits start from those on all rows
+
+    def weights(Z: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return one row of weights for each degree."""
+        Y, sizes = y[:, None], basis.sizes
+        W = penalty_grid.all_weights(Z, sizes, Y, algorithm, penalties, bar.update, starts)
+        return W[:, :, 0, 0].T
+
+    with progress((Q + 1) * (1 + len(splits)), tr("fits", "拟合")) as bar:
+        basis = Legendre(X, Q)
+        Z = basis(X)
+        W = weights(Z, y)
+        scores = W @ Z.T
+        del Z  # before the folds build theirs
+        errors = np.empty((Q + 1, len(splits)))
+        for k, (train, test) in enumerate(splits):
+            own = Legendre(X[train], Q)  # a penalty depends on the scaling, which is learned too
+            tested = weights(own(X[train]), y[train]) @ own(X[test]).T
+            errors[:, k] = [error(s, y[test]) for s in tested]
+    fits = [Polynomial(basis, w) for w in W]
+    return [
+        DegreeFit(g, learner.loss(g, s, y), error(s, y), split_errors)
+        for g, s, split_errors in zip(fits, scores, errors, strict=True)
+    ]
+
+
+def _with_shared_work(
+    learner: Learner, X: np.ndarray, y: np.ndarray, max_degree: int, splits: list[Split]
+) -> list[DegreeFit]:
+    """Fit as many of the lowest degrees as a shortcut can, which may be none."""
+    N, d = X.shape
+    rows = min([N, *(len(train) for train, _ in splits)])
+    factors = 4 * len(splits) + 8  # about so many n × n matrices are held at once
+
+    def suits_least_squares(n: int) -> bool:
+        return n <= rows and 8 * factors * n * n <= learner.max_bytes
+
+    def suits_the_penalty(n: int) -> bool:
+        in_memory = 4 * 8 * N * n <= learner.max_bytes
+        return in_memory and penalty_grid.outweighs_rounding(learner.penalty, N, n)
+
+    def highest(suits: Callable[[int], bool], Q: int) -> int:
+        while Q >= 0 and not suits(n_terms(d, Q)):
+            Q -= 1
+        return Q
+
+    Q = max(highest(suits_least_squares, max_degree), 0)
+    if learner.algorithm == "least_squares" and not learner.penalty:
+        return _least_squares(X, y, Q, splits)
+    Q = highest(suits_the_penalty, Q)
+    return _penalised(learner, X, y, Q, splits) if Q >= 0 else []
+
+
+def degree_path(
+    learner: Learner, X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split], may_stop: bool
+) -> Iterator[DegreeFit]:
+    """Yield the validated fit of each degree from 0 to Q.
+
+    If the caller `may_stop` early, penalised fits share no work, since most of it could be wasted.
+    """
+    shared = [] if may_stop and learner.penalty else _with_shared_work(learner, X, y, Q, splits)
+    yield from shared
+    if len(shared) <= Q:
+        yield from _one_at_a_time(learner, X, y, range(len(shared), Q + 1), splits)
