@@ -1,4 +1,7 @@
-"""The small library behind the course. Each name is imported when it is first used."""
+"""The library behind the course: `from course_utils import phi, pla, sweep`, and so on.
+
+Each name is imported when it is first used, so that importing the package loads no heavy library.
+"""
 
 from importlib import import_module
 from typing import Any

@@ -1,4 +1,7 @@
-"""Turn arguments into arrays and numbers, or say what is wrong with them."""
+"""Check the library's arguments, and raise a ValueError that says what is wrong with one.
+
+`name` is always what the message calls the argument.
+"""
 
 from numbers import Real
 from typing import Any
@@ -11,7 +14,7 @@ from course_utils.settings import tr
 Seed = int | np.random.Generator | None
 
 
-def dense(name: str, values: object) -> None:
+def refuse_sparse(name: str, values: object) -> None:
     """Refuse a sparse matrix, which NumPy would take for a single object."""
     if hasattr(values, "toarray"):
         raise ValueError(
@@ -22,8 +25,9 @@ def dense(name: str, values: object) -> None:
         )
 
 
-def finite(name: str, values: ArrayLike) -> np.ndarray:
-    dense(name, values)
+def finite_array(name: str, values: ArrayLike) -> np.ndarray:
+    """Return the values as an array of floats. Refuse text, complex numbers, NaN and infinity."""
+    refuse_sparse(name, values)
     try:
         array = np.asarray(values)
         if array.dtype.kind == "c":
@@ -48,12 +52,14 @@ def finite(name: str, values: ArrayLike) -> np.ndarray:
 
 
 def matrix(name: str, values: ArrayLike) -> np.ndarray:
-    array = finite(name, values)
-    has_rows_and_columns(name, array)
+    """Return the values as a 2-D array of finite floats, which must not be empty."""
+    array = finite_array(name, values)
+    check_2d(name, array)
     return array
 
 
-def has_rows_and_columns(name: str, array: np.ndarray) -> None:
+def check_2d(name: str, array: np.ndarray) -> None:
+    """Refuse an array that is empty, or is not 2-D."""
     if array.ndim != 2:
         problem = tr(
             f"{name} must be 2-D, one row a point, not of shape {array.shape}",
@@ -75,7 +81,8 @@ def has_rows_and_columns(name: str, array: np.ndarray) -> None:
 
 
 def one_per_row(y: ArrayLike, N: int) -> np.ndarray:
-    dense("y", y)
+    """Return y as an array, which must hold one label for each of N rows."""
+    refuse_sparse("y", y)
     y = np.asarray(y)
     if y.shape != (N,):
         raise ValueError(
@@ -87,7 +94,8 @@ def one_per_row(y: ArrayLike, N: int) -> np.ndarray:
     return y
 
 
-def sample(Z: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def labelled_rows(Z: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Return Z and y as arrays of floats. y must hold +1 or −1 for each row of Z."""
     Z = matrix("Z", Z)
     y = one_per_row(y, len(Z))
     if y.dtype.kind not in "iufO" or not ((y == 1) | (y == -1)).all():
@@ -103,7 +111,8 @@ def sample(Z: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 
 def weights(name: str, w: ArrayLike, n: int) -> np.ndarray:
-    w = finite(name, w)
+    """Return w as an array of floats, which must hold n weights."""
+    w = finite_array(name, w)
     if w.shape != (n,):
         raise ValueError(
             tr(
@@ -114,7 +123,8 @@ def weights(name: str, w: ArrayLike, n: int) -> np.ndarray:
     return w
 
 
-def whole(name: str, value: Any, least: int = 0) -> int:
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    """Return the value as an int, which must be at least `least`. 2.0 passes, but True does not."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise ValueError(
             tr(
@@ -133,6 +143,7 @@ def whole(name: str, value: Any, least: int = 0) -> int:
 
 
 def non_negative(name: str, value: Any) -> float:
+    """Return the value as a float, which must be finite and at least 0."""
     if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
         raise ValueError(
             tr(

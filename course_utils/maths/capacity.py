@@ -1,4 +1,4 @@
-"""What a linear hypothesis in Z can and cannot do: separate, shatter, and err least."""
+"""Measure what a linear hypothesis on Z can do: separability, dichotomies and the VC bound."""
 
 from math import comb, log, sqrt
 
@@ -13,17 +13,18 @@ MAX_DICHOTOMIES = 100_000
 
 
 def is_separable(Z: ArrayLike, y: ArrayLike) -> bool:
-    """Whether some w has y·wᵀz > 0 on every row. Either answer is proven.
+    """Return whether some w has y·wᵀz > 0 on every row. Either answer is proven.
 
-    Z is read as it was meant. Whole numbers and short decimals count as typed, and a column that
-    is a product of others, as in `phi`, counts as their exact product. In other numbers, such as
-    cos t, a gap no wider than rounding is no gap. Where the answer turns on rounding that is large
-    beside the points' spread, a ValueError says so.
+    Z is read as the exact numbers that it stands for. Whole numbers and short decimals count as
+    typed, and a column that is a product of others, as in `phi`, counts as their exact product. In
+    other numbers, such as cos t, a gap no wider than their rounding error counts as no gap. If the
+    answer depends on rounding that is large beside the points' spread, a ValueError says so.
     """
-    return separability.separable(*arguments.sample(Z, y))
+    return separability.separable(*arguments.labelled_rows(Z, y))
 
 
-def _check_count(N: int, r: int) -> None:
+def _refuse_too_many(N: int, r: int) -> None:
+    """Raise TooLarge if N points in r dimensions could have more than MAX_DICHOTOMIES."""
     most = 2 * sum(comb(N - 1, k) for k in range(r))  # Cover's count
     if most > MAX_DICHOTOMIES:
         raise size_limits.TooLarge(
@@ -36,25 +37,26 @@ def _check_count(N: int, r: int) -> None:
         )
 
 
-def _labels_for(
+def _can_label(
     prover: Prover, labels: list[int], v: np.ndarray | None
 ) -> tuple[bool, np.ndarray | None]:
-    """Whether the first rows can have these labels, and weights that floats prove to give them.
+    """Return whether Z's first rows can have these labels, and weights that give them, if known.
 
-    `v` is such weights for all but the last label.
+    `v` gives all but the last label, and is tried first. Weights are for `prover.floats.A`.
     """
-    if v is not None and prover.frame.sure(len(labels) - 1, labels[-1], v):
+    if v is not None and prover.floats.proves_signs(len(labels) - 1, labels[-1], v):
         return True, v
     rows, y = np.arange(len(labels)), np.array(labels)
-    if verdict := prover.frame.decide(rows, y):
+    if verdict := prover.floats.decide(rows, y):
         return verdict.w is not None, verdict.w
-    return prover.exactly(rows, y).w is not None, None
+    return prover.decide_exactly(rows, y).w is not None, None
 
 
 def count_dichotomies(Z: ArrayLike) -> int:
-    """How many of the 2^N labellings of Z's rows are separable. Refused if 100,000 could be.
+    """Return how many of the 2^N labellings of Z's rows are linearly separable.
 
-    Z is read as in `is_separable`.
+    Rounding is treated as in `is_separable`. Points that could have more than 100,000 such
+    labellings are refused.
     """
     Z = arguments.matrix("Z", Z)
     N = len(Z)
@@ -65,25 +67,28 @@ def count_dichotomies(Z: ArrayLike) -> int:
     prover = Prover(Z)
     if prover.rank() == N:
         return 2**N
-    _check_count(N, prover.rank())
+    _refuse_too_many(N, prover.rank())
     # Add one point at a time: only a separable labelling can grow into a separable one.
     found: list[tuple[list[int], np.ndarray | None]] = [([1], None)]
     for _ in range(1, N):
         grown = []
         for labels, v in found:
             for y in ([*labels, 1], [*labels, -1]):
-                possible, u = _labels_for(prover, y, v)
+                possible, u = _can_label(prover, y, v)
                 if possible:
                     grown.append((y, u))
         found = grown
         if 2 * len(found) > MAX_DICHOTOMIES:  # the rank was higher than floats could see
-            _check_count(N, min(Z.shape))
+            _refuse_too_many(N, min(Z.shape))
     return 2 * len(found)  # −w gives the labellings that start with −1
 
 
 def vc_bound(N: int, d_vc: int, delta: float = 0.05) -> float:
-    """Ω = √(8/N · ln(4((2N)^d_vc + 1)/δ)): with probability 1 − δ, E_out ≤ E_in + Ω."""
-    N, d_vc = arguments.whole("N", N, 1), arguments.whole("d_vc", d_vc)
+    """Return the VC bound Ω: with probability at least 1 − δ, E_out ≤ E_in + Ω.
+
+    Ω = √(8/N · ln(4((2N)^d_vc + 1)/δ)).
+    """
+    N, d_vc = arguments.whole_number("N", N, 1), arguments.whole_number("d_vc", d_vc)
     if not 0 < delta < 1:
         raise ValueError(
             tr(

@@ -1,4 +1,4 @@
-"""A progress bar that appears only when work is slow, and leaves nothing behind."""
+"""Show a progress bar when work is slow, and remove it afterwards."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,13 +9,16 @@ from tqdm import tqdm
 
 from course_utils.settings import tr
 
-DELAY = 1.5
-Tick = Callable[[int], object]  # told how much more is done
+DELAY = 1.5  # seconds before a bar appears
+Tick = Callable[[int], object]  # called with the amount of work done since the last call
 
 
-class _Display:
-    """A file whose last line shows in a notebook. nbval compares what a cell displays, but not
-    later updates of it: so the display starts empty, and the bar is only ever an update."""
+class _NotebookLine:
+    """A file for tqdm to write to, which shows its latest line in a notebook.
+
+    nbval compares what a cell displays, but not later updates of it. So the display starts empty,
+    and the bar is only ever an update.
+    """
 
     encoding = "utf-8"
     handle: Any = None
@@ -37,8 +40,9 @@ class _Display:
 
 @contextmanager
 def progress(total: int, label: str) -> Iterator[tqdm]:
+    """Open a bar, in the notebook or on stderr. Call its `update(n)` as the work gets done."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    display = _Display()
+    display = _NotebookLine()
     file = display if hasattr(shell, "kernel") else sys.stderr
     layout = tr(
         "{l_bar}{bar}{r_bar}", "{l_bar}{bar}| {n}/{total}，已用 {elapsed}，还需 {remaining}"

@@ -1,4 +1,4 @@
-"""Refuse work that is too large, and say how large it is."""
+"""Refuse work that needs too much memory, and put large numbers into readable words."""
 
 from decimal import Decimal
 
@@ -8,11 +8,12 @@ MAX_BYTES = 2_000_000_000
 
 
 def count(n: int) -> str:
+    """Format a count: 1234 gives "1,234", and 10**20 gives "1.00e+20"."""
     return f"{n:,}" if n < 10**18 else f"{Decimal(n):.2e}"
 
 
 def size(n_bytes: float) -> str:
-    """1500000 is "1.5 MB"."""
+    """Format a number of bytes: 1500000 gives "1.5 MB"."""
     byte = tr("bytes", "字节")
     for power, unit in enumerate([byte, "kB", "MB", "GB", "TB", "PB", "EB"]):
         if n_bytes < 999.5 * 1000**power:
@@ -21,10 +22,11 @@ def size(n_bytes: float) -> str:
 
 
 class TooLarge(ValueError):
-    """Raised before the memory is spent."""
+    """The work is over a size limit. This is raised before any memory is spent on it."""
 
 
-def fits(what: str, columns: int, n_bytes: int, max_bytes: float) -> None:
+def check_memory(what: str, columns: int, n_bytes: int, max_bytes: float) -> None:
+    """Raise TooLarge if the work that `what` describes needs more than `max_bytes`."""
     if n_bytes > max_bytes:
         raise TooLarge(
             tr(

@@ -1,4 +1,4 @@
-"""The numerical work inside the learners. Nothing here checks its input."""
+"""The numerical routines inside the learners. They need only NumPy, and check no input."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +10,10 @@ EPS = np.finfo(float).eps
 
 
 class Span(NamedTuple):
-    """Orthonormal columns U = Z @ T that span Z's columns, and Z's relative singular values."""
+    """An orthonormal basis U = Z @ T of Z's columns. Weights v for U are weights T @ v for Z.
+
+    `spectrum` holds the singular values, each divided by the largest.
+    """
 
     U: np.ndarray
     T: np.ndarray
@@ -28,22 +31,29 @@ def _span(Z: np.ndarray, scale: np.ndarray) -> Span:
 
 
 def column_sizes(Z: np.ndarray) -> np.ndarray:
+    """Return each column's largest absolute value, or 1 for a column of zeros."""
     top = np.abs(Z).max(axis=0)
     return np.where(top > 0, top, 1)
 
 
 def span(Z: np.ndarray) -> Span:
-    """Where Z @ w has many solutions w, T gives the one of smallest norm."""
+    """Return a basis of Z's columns. Of many weights with equal scores, T gives the shortest."""
     return _span(Z, np.ones(Z.shape[1]))
 
 
 def scaled_span(Z: np.ndarray) -> Span:
-    """The same, whatever the columns' units. The norm is then that of the scaled weights."""
+    """Return a basis that is found after scaling each column, so that their units do not matter.
+
+    Where many weights give the same scores, T gives the shortest for the scaled columns.
+    """
     return _span(Z, column_sizes(Z))
 
 
 def best_span(Z: np.ndarray) -> Span:
-    """Smallest-norm weights, unless the columns' units would then hide part of the span."""
+    """Return `span(Z)` for dependent columns, unless their units make it lose a direction.
+
+    Otherwise return `scaled_span(Z)`, which is the more accurate.
+    """
     scaled = scaled_span(Z)
     if scaled.U.shape[1] == Z.shape[1]:
         return scaled
@@ -52,9 +62,10 @@ def best_span(Z: np.ndarray) -> Span:
 
 
 def row_space(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A, with N + 1 columns, and T, such that A @ v = Z @ T @ v at the same penalty.
+    """Reduce a wide Z to N + 1 columns: return A and T with A @ v = Z @ T @ v and ‖T @ v‖ = ‖v‖.
 
-    A weight outside the span of the rows would only add to the penalty.
+    The first column stays as it is. A penalised fit loses nothing by this, since weights outside
+    the span of the rows would only add to the penalty.
     """
     N, n = Z.shape
     T = np.zeros((n, N + 1))
@@ -63,8 +74,13 @@ def row_space(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.vstack([Z[:, 0], R]).T, T
 
 
-def penalised(Z: np.ndarray, penalty: float, intercept: bool) -> tuple[np.ndarray, np.ndarray]:
-    """T and p with w = T @ v and penalty·‖w‖² = Σ p·v². v has at most N + 1 entries."""
+def penalised_coordinates(
+    Z: np.ndarray, penalty: float, intercept: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return T and p for a well-scaled penalised fit, with w = T @ v and penalty·‖w‖² = Σ p·v².
+
+    v has at most N + 1 entries. Unless `intercept` is true, the first weight is not penalised.
+    """
     N, n = Z.shape
     if n > N + 1:
         _, T = row_space(Z)
@@ -77,13 +93,14 @@ def penalised(Z: np.ndarray, penalty: float, intercept: bool) -> tuple[np.ndarra
 
 
 def ridge(Z: np.ndarray, y: np.ndarray, penalty: float, intercept: bool) -> np.ndarray:
-    T, p = penalised(Z, penalty, intercept)
+    """Return the w that minimises ‖Zw − y‖² + penalty·‖w‖², sparing w₀ unless `intercept`."""
+    T, p = penalised_coordinates(Z, penalty, intercept)
     rows = np.vstack([Z @ T, np.diag(np.sqrt(p))])
     return T @ np.linalg.lstsq(rows, np.concatenate([y, np.zeros_like(p)]))[0]
 
 
 def sigmoid(s: np.ndarray) -> np.ndarray:
-    """Not SciPy's, since the learners also run in a page that has only NumPy."""
+    """Return 1 / (1 + e^{−s}). SciPy has this, but the site's Python has only NumPy."""
     with np.errstate(over="ignore"):  # 1 / ∞ is the right answer
         return 1 / (1 + np.exp(-s))
 
@@ -91,37 +108,42 @@ def sigmoid(s: np.ndarray) -> np.ndarray:
 def newton(
     A: np.ndarray, y: np.ndarray, p: np.ndarray, max_updates: int
 ) -> tuple[np.ndarray, bool, int]:
-    """Minimise Σ ln(1 + e^{−y·Av}) + Σ p·v². On separable data, stop once the loss is near 0."""
+    """Minimise Σ ln(1 + e^{−y·Av}) + Σ p·v², and return v, whether it converged, and the steps.
+
+    On separable data with no penalty, the steps stop once the loss is near 0.
+    """
 
     def loss(v: np.ndarray) -> float:
         return np.logaddexp(0, -y * (A @ v)).sum() + p @ v**2
 
     v = np.zeros(A.shape[1])
     for t in range(max_updates):
-        doubt = sigmoid(-y * (A @ v))
-        gradient = 2 * p * v - A.T @ (y * doubt)
-        B = A * np.sqrt(doubt * (1 - doubt))[:, None]
+        p_wrong = sigmoid(-y * (A @ v))
+        gradient = 2 * p * v - A.T @ (y * p_wrong)
+        B = A * np.sqrt(p_wrong * (1 - p_wrong))[:, None]
         H = B.T @ B + np.diag(2 * p)
         step = np.linalg.solve(H + np.diag(1e-14 * H.diagonal() + 1e-100), gradient)
-        now, gain, eta = loss(v), gradient @ step, 1.0
-        if abs(gain) <= 1e-10 + 1e-14 * now:
+        now, decrement, eta = loss(v), gradient @ step, 1.0
+        if abs(decrement) <= 1e-10 + 1e-14 * now:
             if loss(v - step) <= now + 1e-10:
                 v = v - step
             return v, True, t + 1
-        while loss(v - eta * step) > now - 1e-4 * eta * abs(gain):
+        # Halve the step until the loss falls by enough (Armijo's rule).
+        while loss(v - eta * step) > now - 1e-4 * eta * abs(decrement):
             eta /= 2
             if eta < 1e-12:
-                return v, gain <= 1e-6 * (1 + now), t
+                return v, decrement <= 1e-6 * (1 + now), t
         v = v - eta * step
     return v, False, max_updates
 
 
 def mistakes(s: np.ndarray, y: np.ndarray) -> int:
+    """Count the scores whose sign differs from y. A score of 0 predicts −1."""
     return int(np.count_nonzero((s > 0) != (y > 0)))
 
 
 class Step(NamedTuple):
-    """PLA's weights, their scores, and the row it corrects next: None once no mistake is left."""
+    """One state of PLA: its weights, their scores, and the row that it corrects next, if any."""
 
     w: np.ndarray
     scores: np.ndarray
@@ -129,7 +151,10 @@ class Step(NamedTuple):
 
 
 def pla_steps(Z: np.ndarray, y: np.ndarray, w: np.ndarray, margin: float = 0) -> Iterator[Step]:
-    """Go round the rows, and go on after each mistake. Yields w itself first."""
+    """Yield PLA's state at w, and after each update, until no row has y·wᵀz ≤ `margin`.
+
+    After an update, the search for a mistake goes on from the next row.
+    """
     row = -1
     while True:
         s = Z @ w
@@ -143,14 +168,18 @@ def pla_steps(Z: np.ndarray, y: np.ndarray, w: np.ndarray, margin: float = 0) ->
         w = w + y[row] * Z[row]
 
 
-def last(steps: Iterator[Step], max_updates: int) -> tuple[np.ndarray, bool, int]:
+def last_weights(steps: Iterator[Step], max_updates: int) -> tuple[np.ndarray, bool, int]:
+    """Return the weights after at most `max_updates`, whether PLA converged, and the updates."""
     for t, step in enumerate(steps):  # noqa: B007 (step is returned)
         if t == max_updates:
             break
     return step.w, step.row is None, t
 
 
-def best(steps: Iterator[Step], y: np.ndarray, max_updates: int) -> tuple[np.ndarray, bool, int]:
+def pocket_weights(
+    steps: Iterator[Step], y: np.ndarray, max_updates: int
+) -> tuple[np.ndarray, bool, int]:
+    """Return the best weights within `max_updates`, whether E_in = 0, and the updates made."""
     kept, fewest = np.empty(0), len(y) + 1
     for t, step in enumerate(islice(steps, max_updates + 1)):  # noqa: B007 (t is returned)
         if (count := mistakes(step.scores, y)) < fewest:

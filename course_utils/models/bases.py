@@ -1,7 +1,8 @@
-"""Two well-conditioned bases for the polynomials of degree at most Q.
+"""Two well-conditioned bases for the polynomials of degree at most Q, to fit in place of `phi`.
 
-Both span what `phi` spans and list their columns by degree, so `sizes[q]` columns serve degree q.
-Both work on shifted and scaled features, so that units and offsets do not matter.
+Both span what `phi` spans and list their columns by degree, so the first `sizes[q]` columns serve
+degree q. Both shift and scale the features, so that units and offsets do not matter. A basis is
+made from the training rows, and `basis(X)` then gives its columns for any rows.
 """
 
 from collections.abc import Callable
@@ -12,8 +13,11 @@ import numpy as np
 from course_utils.maths.transforms import monomials
 
 
-def _times(d: int, Q: int) -> np.ndarray:
-    """Row j sends each monomial of degree below Q to the position of x_j times that monomial."""
+def _product_positions(d: int, Q: int) -> np.ndarray:
+    """Return a table whose entry [j, i] is the position in `phi` of x_j times the i-th monomial.
+
+    It covers the monomials of degree below Q.
+    """
     position = {monomial: i for i, monomial in enumerate(monomials(d, Q))}
     lower = [monomial for monomial in position if len(monomial) < Q]
 
@@ -23,7 +27,9 @@ def _times(d: int, Q: int) -> np.ndarray:
     return np.array([[product(monomial, j) for monomial in lower] for j in range(d)], int)
 
 
-class _Scaled:
+class _ScaledBasis:
+    """The map u = gain · (x − centre) onto [−1, 1]. A constant feature has a gain of 0."""
+
     def __init__(self, X: np.ndarray, Q: int) -> None:
         low, high = np.array([[x.min(), x.max()] for x in X.T]).T
         half = high / 2 - low / 2
@@ -33,18 +39,20 @@ class _Scaled:
         self.gain = np.divide(1, half, out=np.zeros(self.d), where=varies)
 
     def scaled(self, X: np.ndarray) -> np.ndarray:
+        """Return u, with one row for each feature."""
         return np.subtract(X.T, self.centre[:, None], order="C") * self.gain[:, None]
 
 
 def _legendre(times_u: Callable, one: np.ndarray, Q: int) -> list[np.ndarray]:
+    """Return P₀ … P_Q by Bonnet's recurrence, given P₀ and a function that multiplies by u."""
     P = [one, times_u(one)]
     for k in range(1, Q):
         P.append((2 * k + 1) / (k + 1) * times_u(P[k]) - k / (k + 1) * P[k - 1])
     return P[: Q + 1]
 
 
-class Legendre(_Scaled):
-    """Products of Legendre polynomials, on features scaled to [−1, 1]. The usual choice."""
+class Legendre(_ScaledBasis):
+    """Products of Legendre polynomials in features scaled to [−1, 1]. This is the usual basis."""
 
     def __init__(self, X: np.ndarray, Q: int) -> None:
         super().__init__(X, Q)
@@ -77,9 +85,10 @@ class Legendre(_Scaled):
         return z.T
 
     def to_phi(self, w: np.ndarray) -> np.ndarray:
-        """The same polynomial as weights for `phi`, converting one feature at a time."""
+        """Convert weights for this basis into weights for `phi`, one feature at a time."""
         w, Q = w.copy(), self.Q
-        for times, centre, gain in zip(_times(self.d, Q), self.centre, self.gain, strict=True):
+        products = _product_positions(self.d, Q)
+        for times, centre, gain in zip(products, self.centre, self.gain, strict=True):
 
             def times_u(p: np.ndarray, centre: float = centre, gain: float = gain) -> np.ndarray:
                 return (np.r_[0, p[:-1]] - centre * p) * gain
@@ -100,8 +109,8 @@ class Legendre(_Scaled):
         return w
 
 
-class Arnoldi(_Scaled):
-    """Polynomials orthonormal on the data itself, for skewed or strongly correlated features.
+class Arnoldi(_ScaledBasis):
+    """Polynomials that are orthonormal on the data itself, for skewed or correlated features.
 
     Each degree is the previous one times every feature, less what lower degrees already span.
     """
@@ -120,8 +129,8 @@ class Arnoldi(_Scaled):
             H += (C - H @ B) @ B.T  # twice, to remove the rounding of the first pass
             rest = C - H @ B
             U, s, _ = np.linalg.svd(rest, full_matrices=False)
-            real = int(np.sum(s > 1e-11 * np.linalg.norm(C)))
-            r = min(real, comb(q + self.d - 1, q), len(X) - len(B))
+            rank = int(np.sum(s > 1e-11 * np.linalg.norm(C)))
+            r = min(rank, comb(q + self.d - 1, q), len(X) - len(B))
             T = U[:, :r].T / s[:r, None]
             new = T @ rest
             B = np.vstack([B, new])
@@ -141,8 +150,8 @@ class Arnoldi(_Scaled):
         return B.T
 
     def to_phi(self, w: np.ndarray) -> np.ndarray:
-        """The same polynomial as weights for `phi`: the same recurrence, on coefficients."""
-        times = _times(self.d, self.Q)
+        """Convert weights for this basis into weights for `phi`, by the same recurrence."""
+        times = _product_positions(self.d, self.Q)
         B = new = self.first * np.eye(1, comb(self.Q + self.d, self.d))
         for H, T in self.steps:
             C = -self.centre[:, None, None] * new

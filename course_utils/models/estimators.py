@@ -1,4 +1,4 @@
-"""The recipe "transform, then learn" as scikit-learn estimators."""
+"""The scikit-learn estimators that transform X to a given degree, and then fit a linear model."""
 
 import warnings
 from typing import Any, Self
@@ -22,7 +22,7 @@ from course_utils.settings import tr
 
 
 def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The two labels in sorted order, and y as −1 for the first and +1 for the second."""
+    """Return the two labels in sorted order, and y as −1 for the first and +1 for the second."""
     classes = np.unique(y)
     if len(classes) > 2:
         raise ValueError(
@@ -45,30 +45,35 @@ def signs(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _PolynomialModel(BaseEstimator):
+    """What the classifier and the regressor share. `_g` is the fitted `Polynomial`."""
+
     degree: int
 
     def _learn(self, learner: Learner, X: np.ndarray, y: np.ndarray) -> None:
-        Q = arguments.whole(tr("the degree", "次数 degree"), self.degree)
+        Q = arguments.whole_number(tr("the degree", "次数 degree"), self.degree)
         self._g = learner.fit(X, y, Q)
-        self._probe = X[:: 1 + len(X) // 200].copy()
+        self._check_rows = X[:: 1 + len(X) // 200].copy()  # for `weights_` to check itself on
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        arguments.dense("X", X)
+        arguments.refuse_sparse("X", X)
         return self._g(validate_data(self, X, reset=False, dtype=float))
 
     @property
     def weights_(self) -> np.ndarray:
-        """w̃ for `phi(X, degree)`, in the units of X. Warns where floats cannot hold it."""
+        """The weights w̃ for `phi(X, degree)`, in the units of X.
+
+        A warning says if floats cannot hold them precisely. `predict` does not depend on them.
+        """
         check_is_fitted(self)
-        basis, scores = self._g.basis, self._g(self._probe)
+        basis, scores = self._g.basis, self._g(self._check_rows)
         with np.errstate(all="ignore"):
             w = basis.to_phi(self._g.w)
             try:
-                off = np.abs(phi(self._probe, basis.Q) @ w - scores).max()
+                largest_error = np.abs(phi(self._check_rows, basis.Q) @ w - scores).max()
             except ValueError:  # the monomials themselves overflow
-                off = np.inf
-        if not off <= 1e-6 * np.abs(scores).max() + TIE:
+                largest_error = np.inf
+        if not largest_error <= 1e-6 * np.abs(scores).max() + TIE:
             warnings.warn(
                 tr(
                     "floats cannot hold these weights precisely: phi(X, degree) @ weights_ does "
@@ -118,12 +123,14 @@ class _PolynomialModel(BaseEstimator):
 
 
 class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
-    """g(x) = sign(w̃ᵀΦ(x)) for any two labels. A feature's unit and offset do not matter.
+    """Classify by g(x) = sign(w̃ᵀΦ(x)), with any two labels and features in any units.
+
+    For example, `PolynomialClassifier(2, "logistic").fit(X, y).predict(X_new)`.
 
     `algorithm` is "least_squares", "logistic", "pocket" or "pla". For the first two, `penalty`
-    multiplies the squared weights in the Legendre basis, the constant's aside. The last two make
-    at most `max_updates` updates, in a shuffled order given `rng`; pocket sets out from least
-    squares. A fit that needs more than `max_bytes` is refused.
+    multiplies the sum of the squared weights in the Legendre basis, leaving out the constant's. The
+    last two make at most `max_updates` updates, in a shuffled order given `rng`, and pocket starts
+    from least squares. A fit that needs more than `max_bytes` is refused.
     """
 
     def __init__(
@@ -144,9 +151,9 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
         self.max_bytes = max_bytes
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn w̃. `converged_` then means what `converged` does for the plain learner."""
+        """Learn w̃. `converged_` then means what `converged` does for the learner of that name."""
         learner = Learner(self.algorithm, self.penalty, self.max_updates, self.rng, self.max_bytes)
-        arguments.dense("X", X)
+        arguments.refuse_sparse("X", X)
         points, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
         self.classes_, labels = signs(labels)
@@ -166,18 +173,18 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """The score w̃ᵀΦ(x): positive for `classes_[1]`."""
+        """Return each row's score w̃ᵀΦ(x), which is positive for `classes_[1]`."""
         s = self._scores(X)
         return np.where(np.abs(s) <= TIE, 0, s)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The label of each row."""
+        """Return the predicted label of each row."""
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
     @available_if(lambda self: self.algorithm == "logistic")
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The probability of each class. Only logistic regression has one."""
+        """Return the probability of each class. Only logistic regression has this method."""
         return expit(np.outer(self.decision_function(X), [-1, 1]))
 
     def __sklearn_tags__(self) -> Any:
@@ -187,7 +194,10 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
 
 
 class PolynomialRegressor(RegressorMixin, _PolynomialModel):
-    """Least squares on Φ(x) for real y. The arguments are those of `PolynomialClassifier`."""
+    """Predict a real y by w̃ᵀΦ(x), fitted by least squares.
+
+    The arguments mean what they do for `PolynomialClassifier`.
+    """
 
     def __init__(
         self, degree: int = 2, *, penalty: float = 0.0, max_bytes: float = MAX_BYTES
@@ -199,11 +209,11 @@ class PolynomialRegressor(RegressorMixin, _PolynomialModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn w̃."""
         learner = Learner(penalty=self.penalty, max_bytes=self.max_bytes)
-        arguments.dense("X", X)
+        arguments.refuse_sparse("X", X)
         points, values = validate_data(self, X, y, dtype=float, y_numeric=True)
-        self._learn(learner, points, arguments.finite("y", values))
+        self._learn(learner, points, arguments.finite_array("y", values))
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """w̃ᵀΦ(x) for each row."""
+        """Return the prediction w̃ᵀΦ(x) for each row."""
         return self._scores(X)

@@ -1,4 +1,4 @@
-"""A table of any kind as plain columns, of numbers or of categories."""
+"""Convert an array or a DataFrame into plain columns, each of numbers or of categories."""
 
 from dataclasses import dataclass
 from numbers import Real
@@ -12,7 +12,7 @@ from course_utils.settings import tr
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    """A column's different values as text, with "" for a gap, and each row's place among them."""
+    """A column of text, as its distinct `values` ("" for missing) and each row's index."""
 
     values: np.ndarray
     codes: np.ndarray
@@ -21,11 +21,13 @@ class Categories:
         return Categories(self.values, self.codes[rows])
 
 
-Column = np.ndarray | Categories  # numbers are floats, with NaN for a gap
+Column = np.ndarray | Categories  # numbers are floats, with NaN for a missing value
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """A table of N rows, as named columns. `features[rows]` selects some of the rows."""
+
     names: list[str]
     columns: list[Column]
     N: int
@@ -35,11 +37,12 @@ class Features:
 
     @property
     def textual(self) -> list[bool]:
+        """Whether each column holds categories."""
         return [isinstance(column, Categories) for column in self.columns]
 
 
-def _spelling(value: object) -> str:
-    """A gap turns whole numbers into floats, and the category 3 must not become another, 3.0."""
+def _as_text(value: object) -> str:
+    """Return a category's name, with 3.0 as "3": a missing value turns integers into floats."""
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     return str(value)
@@ -47,9 +50,9 @@ def _spelling(value: object) -> str:
 
 def _categories(series: Any) -> Categories:
     codes, values = series.factorize()
-    # Sorted, so that the order of the rows changes nothing. A gap's code is −1: the last.
-    spelled, places = np.unique([*map(_spelling, values), ""], return_inverse=True)
-    return Categories(spelled, places[codes])
+    # Sorted, so that the rows' order changes nothing. A missing value has code −1, the "".
+    texts, positions = np.unique([*map(_as_text, values), ""], return_inverse=True)
+    return Categories(texts, positions[codes])
 
 
 def _is_text(series: Any) -> bool:
@@ -61,6 +64,7 @@ def _is_text(series: Any) -> bool:
 
 
 def _numbers(name: str, series: Any) -> np.ndarray:
+    """Return a column as floats, with NaN for a missing value. Dates and durations become days."""
     import pandas as pd
 
     if series.dtype.kind == "M":
@@ -69,21 +73,23 @@ def _numbers(name: str, series: Any) -> np.ndarray:
         series = series / pd.Timedelta(days=1)
     known = series.notna().to_numpy()
     x = np.full(len(series), np.nan)
-    x[known] = arguments.finite(tr(f"column {name!r}", f"列 {name!r}"), series[known].to_numpy())
+    x[known] = arguments.finite_array(
+        tr(f"column {name!r}", f"列 {name!r}"), series[known].to_numpy()
+    )
     return x
 
 
 def _as_table(X: Any) -> Any:
-    """A DataFrame as it is, and anything else as a 2-D array."""
+    """Return a DataFrame as it is, and anything else as a 2-D array."""
     if not hasattr(X, "iloc"):
-        arguments.dense("X", X)
+        arguments.refuse_sparse("X", X)
         X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)  # numbers stay numbers
-    arguments.has_rows_and_columns("X", X)
+    arguments.check_2d("X", X)
     return X
 
 
 def features(X: Any, textual: list[bool] | None = None) -> Features:
-    """The columns of an array or DataFrame. `textual`, if given, says which are categories."""
+    """Return the columns of an array or DataFrame. `textual` can say which are categories."""
     X = _as_table(X)
     if textual and X.shape[1] != len(textual):
         raise ValueError(
@@ -95,7 +101,7 @@ def features(X: Any, textual: list[bool] | None = None) -> Features:
     names = [str(name) for name in getattr(X, "columns", range(X.shape[1]))]
     if isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and not any(textual or ()):
         X = X.astype(float, order="F")
-        arguments.finite("X", np.where(np.isnan(X), 0, X))
+        arguments.finite_array("X", np.where(np.isnan(X), 0, X))
         return Features(names, list(X.T), len(X))
 
     import pandas as pd

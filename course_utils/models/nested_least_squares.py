@@ -1,7 +1,7 @@
-"""Least squares for every degree and every fold from one pass over the rows.
+"""Solve least squares for every degree and every fold from one QR factorisation of the rows.
 
 Φ_{Q−1} is a prefix of Φ_Q, so the R factor of [Z y] serves all degrees, and the folds' factors
-stack into each training set's. Rows are taken in blocks: memory does not grow with N.
+stack into each training set's. Rows are taken in blocks, so the whole of Z is never in memory.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,28 +15,30 @@ from course_utils.models.bases import Arnoldi, Basis, Legendre
 from course_utils.models.polynomial import TIE, WELL_CONDITIONED
 from course_utils.models.validation import Split
 
-SAMPLE = 5000
+SAMPLE_ROWS = 5000
 
 
 def _blocks(
     basis: Basis, X: np.ndarray, rows: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the rows a block at a time, each with its part of Z."""
     size = max(2048, 2 * basis.sizes[-1])
     for i in range(0, len(rows), size):
         yield rows[i : i + size], basis(X[rows[i : i + size]])
 
 
-def _absorb(R: np.ndarray, B: np.ndarray, triangular: bool = False) -> np.ndarray:
-    """The R factor of the rows of R and B together."""
+def _merge(R: np.ndarray, B: np.ndarray, triangular: bool = False) -> np.ndarray:
+    """Return the R factor of the rows of R and B together."""
     triangular_rows = len(B) if triangular else 0
     return lapack.dtpqrt(triangular_rows, min(len(R), 16), R, B)[0]
 
 
 def _factor(basis: Basis, X: np.ndarray, y: np.ndarray, rows: np.ndarray, tick: Tick) -> np.ndarray:
+    """Return the R factor of [Z y] on these rows."""
     n = basis.sizes[-1]
     R = np.zeros((n + 1, n + 1), order="F")
     for block, Z in _blocks(basis, X, rows):
-        R = _absorb(R, np.vstack([Z.T, y[block]]).T)
+        R = _merge(R, np.vstack([Z.T, y[block]]).T)
         tick(len(block))
     return R
 
@@ -49,7 +51,7 @@ def _is_partition(parts: Sequence[np.ndarray], N: int) -> bool:
 def _factors(
     basis: Basis, X: np.ndarray, y: np.ndarray, splits: list[Split], tick: Tick
 ) -> list[np.ndarray]:
-    """R for all rows, then for each training set."""
+    """Return the R factor of all rows, followed by that of each training set."""
     tests = [test for _, test in splits]
     if not all(_is_partition(parts, len(y)) for parts in [tests, *splits]):  # not k-fold
         sets = [np.arange(len(y)), *(train for train, _ in splits)]
@@ -58,15 +60,15 @@ def _factors(
     # before[i] covers the folds up to i, and after[i] those after i.
     before, after = [folds[0]], [folds[-1]]
     for i in range(1, len(folds)):
-        before.append(_absorb(before[-1], folds[i], triangular=True))
+        before.append(_merge(before[-1], folds[i], triangular=True))
     for R in folds[-2:0:-1]:
-        after.insert(0, _absorb(after[0], R, triangular=True))
-    middle = [_absorb(before[i - 1], after[i], triangular=True) for i in range(1, len(folds) - 1)]
+        after.insert(0, _merge(after[0], R, triangular=True))
+    middle = [_merge(before[i - 1], after[i], triangular=True) for i in range(1, len(folds) - 1)]
     return [before[-1], after[0], *middle, before[-2]]
 
 
-def _sound(factors: list[np.ndarray], sizes: list[int], least: float) -> list[int]:
-    """The sizes at which every training set has full, well-conditioned column rank."""
+def _well_conditioned_sizes(factors: list[np.ndarray], sizes: list[int], least: float) -> list[int]:
+    """Return the sizes at which every factor's reciprocal condition number exceeds `least`."""
     for R in factors:
         while sizes and not lapack.dtrcon(R[: sizes[-1], : sizes[-1]])[0] > least:
             sizes = sizes[:-1]
@@ -74,19 +76,19 @@ def _sound(factors: list[np.ndarray], sizes: list[int], least: float) -> list[in
 
 
 def _weights(R: np.ndarray, sizes: list[int]) -> np.ndarray:
-    """One column a degree, padded with zeros."""
+    """Return the least-squares weights, with one column for each degree, padded with zeros."""
     n = sizes[-1]
     in_degree = np.arange(n)[:, None] < sizes
     return lapack.dtrtrs(R[:n, :n], np.where(in_degree, R[:n, -1:], 0))[0]
 
 
-def _adapted(X: np.ndarray, Q: int) -> Arnoldi:
-    """A basis learned from some of the rows, the far-out ones among them."""
-    if len(X) <= SAMPLE:
+def _arnoldi_on_a_sample(X: np.ndarray, Q: int) -> Arnoldi:
+    """Return a basis that is learned from a sample of the rows, which includes the outliers."""
+    if len(X) <= SAMPLE_ROWS:
         return Arnoldi(X, Q)
     ranks = np.unique(np.geomspace(1, len(X), 200).astype(int)) - 1
     tails = [np.argsort(x)[np.r_[ranks, -1 - ranks]] for x in X.T]
-    spread = np.arange(0, len(X), len(X) // SAMPLE)
+    spread = np.arange(0, len(X), len(X) // SAMPLE_ROWS)
     rows = np.unique(np.concatenate([spread, *tails]))
     return Arnoldi(X[rows], Q)
 
@@ -94,20 +96,24 @@ def _adapted(X: np.ndarray, Q: int) -> Arnoldi:
 def all_degrees(
     X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split], tick: Tick
 ) -> tuple[Basis, np.ndarray, np.ndarray]:
-    """The basis, the weights on all rows, and a table with one row a degree: the mean squared
-    error, E_in, then each split's error. It ends early if a degree has no unique solution."""
+    """Fit the degrees from 0 to Q, stopping before the first that has no unique solution.
+
+    Return the basis, the weights on all rows with a column for each degree, and a table with a row
+    for each degree: the mean squared error, E_in, and then the error on each split.
+    """
     N, d = X.shape
     basis: Basis = Legendre(X, Q)
     factors = _factors(basis, X, y, splits, tick)
-    sizes = _sound(factors, basis.sizes, WELL_CONDITIONED / 10)
-    if len(sizes) <= Q and N > SAMPLE:  # refitting so many rows for each degree would be costly
-        other = _adapted(X, Q)
-        whole = [n for q, n in enumerate(other.sizes) if n == comb(q + d, d)]
-        if len(whole) > len(sizes):
-            theirs = _factors(other, X, y, splits, lambda _: tick(0))
-            # What ill-conditioning remains is the data's own: no basis would do better.
-            if len(more := _sound(theirs, whole, 1e-12)) > len(sizes):
-                basis, factors, sizes = other, theirs, more
+    sizes = _well_conditioned_sizes(factors, basis.sizes, WELL_CONDITIONED / 10)
+    # With so many rows another basis is worth trying, since refitting each degree is costly.
+    if len(sizes) <= Q and N > SAMPLE_ROWS:
+        other = _arnoldi_on_a_sample(X, Q)
+        complete = [n for q, n in enumerate(other.sizes) if n == comb(q + d, d)]
+        if len(complete) > len(sizes):
+            other_factors = _factors(other, X, y, splits, lambda _: tick(0))
+            # Any ill-conditioning that remains comes from the data, and no basis would remove it.
+            if len(more := _well_conditioned_sizes(other_factors, complete, 1e-12)) > len(sizes):
+                basis, factors, sizes = other, other_factors, more
     W = [_weights(R, sizes) for R in factors]
 
     def errors(rows: np.ndarray, *weights: np.ndarray) -> np.ndarray:
@@ -123,7 +129,7 @@ def all_degrees(
         e_in = sum(of_all for of_all, _ in counts) / N
     else:
         e_in = errors(np.arange(N), W[0])[0] / N
-    # What the first n columns leave of y is in R's last column, from row n down.
+    # The residual of a fit on the first n columns is in R's last column, from row n down.
     squares = factors[0][:, -1] ** 2
     left_from = np.cumsum(squares[::-1])[::-1]
     loss = left_from[sizes] / N

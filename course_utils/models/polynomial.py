@@ -13,7 +13,7 @@ from course_utils.models.bases import Arnoldi, Basis, Legendre
 from course_utils.settings import tr
 
 ALGORITHMS = ("least_squares", "logistic", "pocket", "pla")
-TIE = 1e-12  # a classifier's score this small is a rounded 0
+TIE = 1e-12  # a classifier's score this small is a 0 with rounding error
 WELL_CONDITIONED = 1e-8  # the least ratio of singular values at which Legendre is trusted
 BLOCK_BYTES = 16_000_000
 Solved = tuple[np.ndarray, bool, int]  # the weights, whether they converged, and the updates
@@ -21,13 +21,15 @@ Solved = tuple[np.ndarray, bool, int]  # the weights, whether they converged, an
 
 @dataclass(frozen=True, eq=False)
 class Polynomial:
+    """A fitted polynomial g, as weights on a basis's first columns. `g(X)` gives its scores."""
+
     basis: Basis
     w: np.ndarray
     converged: bool = True
     updates: int = 1
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        """The scores, a block of rows at a time."""
+        """Return the scores, computed a block of rows at a time to save memory."""
         rows = max(BLOCK_BYTES // (8 * self.basis.sizes[-1]), 64)
         blocks = (self.basis(X[i : i + rows])[:, : len(self.w)] for i in range(0, len(X), rows))
         return np.concatenate([Z @ self.w for Z in blocks])
@@ -52,6 +54,7 @@ class Polynomial:
 
 
 def error(s: np.ndarray, y: np.ndarray) -> float:
+    """Return the share of the scores s whose sign differs from y. A score within TIE of 0 is 0."""
     return solvers.mistakes(s - TIE, y) / len(y)
 
 
@@ -68,7 +71,7 @@ def check_takes_penalty(algorithm: str) -> None:
 
 @dataclass(frozen=True)
 class Learner:
-    """An algorithm with its settings. The penalty is on the Legendre weights, bar the constant."""
+    """An algorithm and its settings. The penalty is on the Legendre weights, except the first."""
 
     algorithm: str = "least_squares"
     penalty: float = 0
@@ -87,10 +90,10 @@ class Learner:
             )
         if arguments.non_negative("penalty", self.penalty):
             check_takes_penalty(self.algorithm)
-        arguments.whole("max_updates", self.max_updates)
+        arguments.whole_number("max_updates", self.max_updates)
 
     def loss(self, g: Polynomial, s: np.ndarray, y: np.ndarray) -> float:
-        """What the algorithm minimises, per row, for a polynomial g with scores s."""
+        """Return what the algorithm minimises, per row, for a polynomial g with the scores s."""
         cost = self.penalty * (g.w[1:] @ g.w[1:]) / len(y) if self.penalty else 0
         if self.algorithm == "least_squares":
             return float(np.mean((s - y) ** 2) + cost)
@@ -101,46 +104,52 @@ class Learner:
     def fit(
         self, X: np.ndarray, y: np.ndarray, Q: int, start: np.ndarray | None = None
     ) -> Polynomial:
-        """`start` holds the scores of a lower degree, from which pocket may set out."""
+        """Fit degree Q in the Legendre basis, or in Arnoldi's where that is the more accurate.
+
+        `start` holds the scores of a lower degree, from which pocket starts if they are better than
+        those of least squares.
+        """
         N, d = X.shape
         n = n_terms(d, Q)
         what = tr(
             f"a fit of degree {Q} on {N:,} rows of {d} features",
             f"对 {N:,} 行、{d} 个特征的数据做 {Q} 次多项式拟合",
         )
-        size_limits.fits(what, n, 4 * 8 * N * n, self.max_bytes)  # the matrix, and the SVD's copies
+        size_limits.check_memory(what, n, 4 * 8 * N * n, self.max_bytes)  # Z and the SVD's copies
         legendre = Legendre(X, Q)
         if self.penalty:
-            return Polynomial(legendre, *self._penalised(legendre(X), y))
+            return Polynomial(legendre, *self._solve_penalised(legendre(X), y))
         span = solvers.span(legendre(X))
-        g = Polynomial(legendre, *self._in_span(span, y, start))
-        # Binary or repeated columns leave a clean gap in the spectrum. Skew leaves a slope.
-        sloping = (span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))
-        if not sloping.any():
+        g = Polynomial(legendre, *self._solve_in_span(span, y, start))
+        # Binary or repeated columns give singular values of 0, which are harmless. Skewed features
+        # give tiny ones that are not 0, and then the Arnoldi basis may fit better.
+        ill_conditioned = (span.spectrum < WELL_CONDITIONED) & (span.spectrum > 1e-15 * np.sqrt(n))
+        if not ill_conditioned.any():
             return g
         loss = self.loss(g, g(X), y)
         if loss <= 1e-9 * np.var(y):
             return g
         arnoldi = Arnoldi(X, Q)
-        other = Polynomial(arnoldi, *self._in_span(solvers.span(arnoldi(X)), y, start))
+        other = Polynomial(arnoldi, *self._solve_in_span(solvers.span(arnoldi(X)), y, start))
         # With every term, the better-conditioned basis wins a tie. With fewer, it must do better.
         allowance = 1 + 1e-6 if arnoldi.sizes[-1] == n else 1 - 1e-6
         return other if self.loss(other, other(X), y) < loss * allowance else g
 
     def weights(self, Z: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """The fit on these columns as they are, of which the first is the constant."""
+        """Return the weights fitted to Z's columns as they are. The first must be the constant."""
         if self.penalty:
-            return self._penalised(Z, y)[0]
-        return self._in_span(solvers.span(Z), y, None)[0]
+            return self._solve_penalised(Z, y)[0]
+        return self._solve_in_span(solvers.span(Z), y, None)[0]
 
-    def _penalised(self, Z: np.ndarray, y: np.ndarray) -> Solved:
+    def _solve_penalised(self, Z: np.ndarray, y: np.ndarray) -> Solved:
         if self.algorithm == "least_squares":
             return solvers.ridge(Z, y, self.penalty, intercept=False), True, 1
-        T, p = solvers.penalised(Z, self.penalty, intercept=False)
+        T, p = solvers.penalised_coordinates(Z, self.penalty, intercept=False)
         v, converged, updates = solvers.newton(Z @ T, y, p, self.max_updates)
         return T @ v, bool(converged), updates
 
-    def _in_span(self, span: solvers.Span, y: np.ndarray, start: np.ndarray | None) -> Solved:
+    def _solve_in_span(self, span: solvers.Span, y: np.ndarray, start: np.ndarray | None) -> Solved:
+        """Fit the orthonormal columns with no penalty, and convert the weights back."""
         U, T, _ = span
         if self.algorithm == "least_squares":
             return T @ (U.T @ y), True, 1
@@ -155,10 +164,10 @@ class Learner:
         # Orthogonal rows score 0 only up to rounding, which must not pass for being right.
         if self.algorithm == "pla":
             steps = solvers.pla_steps(U, y, zero, 1e-9)
-            v, converged, updates = solvers.last(steps, self.max_updates)
+            v, converged, updates = solvers.last_weights(steps, self.max_updates)
         else:
             best_start = min(starts, key=lambda v: error(U @ v, y))
             steps = solvers.pla_steps(U, y, best_start, 1e-9)
             steps = (step._replace(scores=step.scores - TIE) for step in steps)
-            v, converged, updates = solvers.best(steps, y, self.max_updates)
+            v, converged, updates = solvers.pocket_weights(steps, y, self.max_updates)
         return T @ v, converged, updates

@@ -1,4 +1,4 @@
-"""Choose the degree: climb Q = 0, 1, 2, … and validate each step."""
+"""Choose the degree of a two-class model by cross-validating Q = 0, 1, 2, … in turn."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,8 +21,12 @@ MAX_DEGREE = 1000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep:
-    """Arrays indexed by Q from 0. `se` is the standard error of `e_val` over the folds, `loss`
-    is what the algorithm minimises, per row, and `note` says why the sweep ended early."""
+    """The result of `sweep`: the `recommended` degree, and arrays that are indexed by Q from 0.
+
+    `terms` counts the weights. `e_in` and `e_val` are shares of mistakes, and `se` is the standard
+    error of `e_val` over the folds. `loss` is what the algorithm minimises, per row. `note` says
+    why the sweep ended early, if it did.
+    """
 
     terms: np.ndarray
     e_in: np.ndarray
@@ -47,7 +51,8 @@ class Sweep:
 
 
 def checked_degree(max_degree: object) -> int:
-    Q = arguments.whole("max_degree", max_degree)
+    """Return `max_degree` as an int, or raise a ValueError that says what is wrong with it."""
+    Q = arguments.whole_number("max_degree", max_degree)
     if Q > MAX_DEGREE:
         raise ValueError(
             tr(
@@ -64,15 +69,16 @@ def size_limit_note(Q: int, why: size_limits.TooLarge) -> str:
 
 
 def smaller_class(y: np.ndarray) -> int:
-    """The rows in the smaller class, which is the most stratified folds that y allows."""
+    """Return the number of rows in the smaller class, which limits the stratified folds."""
     return int(min(np.sum(y > 0), np.sum(y < 0)))
 
 
 def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
+    """Return the splits that `cv` asks for. Every fold must get a row of each class."""
     if cv is None:
         return []
     if np.isscalar(cv):
-        k, fewest = arguments.whole("cv", cv, 2), smaller_class(y)
+        k, fewest = arguments.whole_number("cv", cv, 2), smaller_class(y)
         if fewest < k:
             raise ValueError(
                 tr(
@@ -98,10 +104,12 @@ def sweep(
 ) -> Sweep:
     """Fit every degree from 0 to `max_degree`, and recommend one. y has any two labels.
 
-    `cv` is a number of stratified folds, shuffled by `rng`, or scikit-learn splits, or None for no
-    validation. The recommendation is the smallest Q within one standard error of the best.
-    Given a `target`, the sweep is a ladder: it stops at, and recommends, the first Q with
-    E_in ≤ target. It also stops, with a `note`, before a degree that needs more than `max_bytes`.
+    Print the result to see each degree's errors. Its `recommended` is the smallest Q whose
+    validation error is within one standard error of the best. `cv` is a number of stratified folds,
+    shuffled by `rng`, or scikit-learn splits, or None for no validation.
+
+    Given a `target`, the sweep stops at the first Q with E_in ≤ target, and recommends that. It
+    also stops, with a `note`, before a degree that needs more than `max_bytes`.
     """
     X, max_degree = arguments.matrix("X", X), checked_degree(max_degree)
     y = tasks.labels(y, len(X))

@@ -1,4 +1,4 @@
-"""What `tune` returns: estimators that take a table with text and gaps, and any label."""
+"""The estimators that `tune` returns. They take a table with text and missing values."""
 
 from typing import Any, Self
 
@@ -13,12 +13,12 @@ from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.models import tasks
 from course_utils.models.features import Features, features
 from course_utils.models.polynomial import check_takes_penalty
-from course_utils.models.table_fit import TableFit, afford
+from course_utils.models.table_fit import TableFit, check_memory
 from course_utils.settings import tr
 
 
 def algorithm_for(task: str, algorithm: str | None) -> str:
-    """The task's default, or the given algorithm if it suits the task."""
+    """Return the given algorithm if it suits the task, or the task's default if none is given."""
     if algorithm is None:
         return "logistic" if task == tasks.CLASSIFICATION else "least_squares"
     if task == tasks.REGRESSION and algorithm != "least_squares":
@@ -33,6 +33,8 @@ def algorithm_for(task: str, algorithm: str | None) -> str:
 
 
 class _TableModel(BaseEstimator):
+    """What the classifier and the regressor share. `_fit` is the fitted `TableFit`."""
+
     _task: str
 
     def __init__(
@@ -51,24 +53,24 @@ class _TableModel(BaseEstimator):
         self.max_bytes = max_bytes
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learn the coding of each column, and then the weights."""
+        """Learn how to encode each column, and then the weights."""
         table = features(X)
         return self._fit_features(table, tasks.labels(y, table.N))
 
     def _fit_features(self, X: Features, y: np.ndarray) -> Self:
-        Q = arguments.whole(tr("the degree", "次数 degree"), self.degree)
+        Q = arguments.whole_number(tr("the degree", "次数 degree"), self.degree)
         penalty = arguments.non_negative("penalty", self.penalty)
         algorithm = algorithm_for(self._task, self.algorithm)
         tasks.check(y, self._task)
         fit = TableFit(X, y, self._task, self.logs)
-        afford(Q, X.N, fit.coding.sizes(X, Q)[Q], fit.target.Y.shape[1], self.max_bytes)
+        check_memory(Q, X.N, fit.coding.sizes(X, Q)[Q], fit.target.Y.shape[1], self.max_bytes)
         fit.learn(range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
         self._fit, self._names, self._textual = fit, X.names, X.textual
         self.n_features_in_ = len(X.names)
         return self
 
-    def _in_order(self, X: Any) -> Any:
-        """A DataFrame's columns are found by name, if the training table's had names."""
+    def _in_training_order(self, X: Any) -> Any:
+        """Return X with its columns in the training table's order, if both tables have names."""
         own = [str(name) for name in getattr(X, "columns", ())]
         unnamed = self._names == [str(j) for j in range(self.n_features_in_)]
         if not own or unnamed or own == self._names:
@@ -79,11 +81,11 @@ class _TableModel(BaseEstimator):
 
     def _scores(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        table = features(self._in_order(X), self._textual)
+        table = features(self._in_training_order(X), self._textual)
         return np.concatenate([scores[0, 0] for _, scores in self._fit.scores(table)])
 
     def predict(self, X: Any) -> np.ndarray:
-        """The label of each row."""
+        """Return the predicted label of each row."""
         scores = self._scores(X)
         return self._fit.target.predict(scores)
 
@@ -94,9 +96,10 @@ class _TableModel(BaseEstimator):
 
 
 class TableClassifier(ClassifierMixin, _TableModel):
-    """`PolynomialClassifier` for any table, and for any number of classes.
+    """A `PolynomialClassifier` for any table, and for any number of classes.
 
-    With `logs`, skewed columns are put on a logarithmic scale. `tune` says how the rest are coded.
+    With `logs`, skewed columns are put on a logarithmic scale. `tune` says how the other columns
+    are encoded.
     """
 
     _task = tasks.CLASSIFICATION
@@ -108,13 +111,13 @@ class TableClassifier(ClassifierMixin, _TableModel):
         return self._fit.target.classes  # type: ignore[union-attr]
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Each class's score against the rest. With two classes, that of `classes_[1]` alone."""
+        """Return each class's score against the rest; for two classes, only `classes_[1]`'s."""
         scores = self._scores(X)
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     @available_if(lambda self: self.algorithm == "logistic")
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's probability against the rest, scaled so that they add up to 1."""
+        """Return each class's probability against the rest, scaled so that they add up to 1."""
         scores = self._scores(X)
         if len(self.classes_) == 2:
             scores = scores * [-1, 1]
@@ -122,7 +125,7 @@ class TableClassifier(ClassifierMixin, _TableModel):
 
 
 class TableRegressor(RegressorMixin, _TableModel):
-    """`PolynomialRegressor` for any table. The arguments are those of `TableClassifier`."""
+    """A `PolynomialRegressor` for any table. The arguments are those of `TableClassifier`."""
 
     _task = tasks.REGRESSION
 

@@ -1,4 +1,4 @@
-"""Every degree and penalty, fitted to one set of rows. All that is learned is learned from them."""
+"""Encode one set of training rows, fit a grid of degrees and penalties, and score other rows."""
 
 from collections.abc import Iterator
 
@@ -7,28 +7,30 @@ import numpy as np
 from course_utils.maths import size_limits
 from course_utils.maths.progress import Tick
 from course_utils.models import penalty_grid
-from course_utils.models.encoding import Coding, Terms
+from course_utils.models.encoding import TableEncoder, Terms
 from course_utils.models.features import Features
 from course_utils.models.polynomial import BLOCK_BYTES
 from course_utils.models.tasks import TARGETS
 from course_utils.settings import tr
 
 
-def afford(Q: int, N: int, n: int, weights: int, max_bytes: float) -> None:
-    """Four copies of Z, as for any fit, and so many sets of weights."""
+def check_memory(Q: int, N: int, n: int, weights: int, max_bytes: float) -> None:
+    """Raise TooLarge if four copies of Z, and so many sets of `weights`, exceed `max_bytes`."""
     what = tr(f"a fit of degree {Q} on {N:,} rows", f"对 {N:,} 行数据做 {Q} 次多项式拟合")
-    size_limits.fits(what, n, 8 * n * (4 * N + 2 * weights), max_bytes)
+    size_limits.check_memory(what, n, 8 * n * (4 * N + 2 * weights), max_bytes)
 
 
 class TableFit:
+    """The encoding and the weights, both learned from the given rows and from no others."""
+
     def __init__(self, X: Features, y: np.ndarray, task: str, logs: bool) -> None:
         self.X, self.target = X, TARGETS[task](y)
-        self.coding = Coding(X, self.target.Y, logs)
+        self.coding = TableEncoder(X, self.target.Y, logs)
 
     def learn(self, degrees: range, algorithm: str, penalties: np.ndarray, tick: Tick) -> None:
-        """W[:, q, i] then holds the weights for degrees[q] and penalties[i]."""
+        """Fit the grid. W[:, q, i, k] then holds score k's weights at degrees[q], penalties[i]."""
         X, Y = self.X, self.target.Y
-        if np.ptp(Y) == 0:  # one class: logistic regression would never arrive
+        if np.ptp(Y) == 0:  # one class: the logistic loss has no minimum
             algorithm = "least_squares"
         inputs = self.coding(X, Y)
         self.terms = Terms(inputs, degrees[-1])
@@ -36,7 +38,7 @@ class TableFit:
         self.W = penalty_grid.all_weights(Z, sizes, Y, algorithm, penalties, tick)
 
     def scores(self, X: Features) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Blocks of rows, each with its scores[q, i, row, k]."""
+        """Yield X's rows a block at a time, each with its array scores[q, i, row, k]."""
         n, *grid, K = self.W.shape
         weights = self.W.reshape(n, -1).T
         size = max(BLOCK_BYTES // (8 * (n + len(weights))), 64)
@@ -46,6 +48,6 @@ class TableFit:
             yield rows, (weights @ Z.T).reshape(*grid, K, -1).swapaxes(-1, -2)
 
     def errors(self, X: Features, y: np.ndarray) -> np.ndarray:
-        """The error rate or the root mean squared error, for each degree and penalty."""
+        """Return the error rate or the root mean squared error, for each degree and penalty."""
         total = sum(self.target.losses(s, y[rows]).sum(axis=-1) for rows, s in self.scores(X))
         return self.target.error(total / X.N)

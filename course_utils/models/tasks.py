@@ -1,4 +1,4 @@
-"""The two things that a label can be: a class, or a quantity."""
+"""Tell classification from regression, and turn each task's labels into scores and back."""
 
 from numbers import Real
 from typing import Any
@@ -12,12 +12,12 @@ from course_utils.settings import tr
 CLASSIFICATION, REGRESSION = "classification", "regression"
 _SPELLINGS = dict.fromkeys(["class", "classes", "classify", CLASSIFICATION], CLASSIFICATION)
 _SPELLINGS |= dict.fromkeys(["quantity", REGRESSION], REGRESSION)
-FEW_VALUES = 12
-MOST_CLASSES = 100
+FEW_VALUES = 12  # up to so many different whole numbers are taken for classes
+MAX_CLASSES = 100
 
 
 def labels(y: Any, N: int) -> np.ndarray:
-    """y as an array of numbers if it holds nothing else, and with no gap."""
+    """Return y as an array of numbers, or else of text. A missing label is refused."""
     y = arguments.one_per_row(y, N)
     if y.dtype == object:
         import pandas as pd
@@ -40,10 +40,10 @@ def labels(y: Any, N: int) -> np.ndarray:
 
 
 def infer(y: np.ndarray) -> str:
-    """Words, two values, or a few whole numbers that repeat, are classes."""
+    """Guess the task: words, two values, or a few whole numbers that repeat, are classes."""
     if y.dtype.kind not in "iuf":
         return CLASSIFICATION
-    values = np.unique(arguments.finite("y", y))
+    values = np.unique(arguments.finite_array("y", y))
     few = len(values) <= min(FEW_VALUES, len(y) / 2)
     if len(values) <= 2 or (few and (values % 1 == 0).all()):
         return CLASSIFICATION
@@ -51,6 +51,7 @@ def infer(y: np.ndarray) -> str:
 
 
 def parse(task: str) -> str:
+    """Return CLASSIFICATION or REGRESSION for a word such as "classes" or "quantity"."""
     if (found := _SPELLINGS.get(str(task).lower())) is None:
         raise ValueError(
             tr(
@@ -62,6 +63,7 @@ def parse(task: str) -> str:
 
 
 def check(y: np.ndarray, task: str) -> None:
+    """Refuse labels that are all the same, or that have too many classes."""
     count = len(np.unique(y))
     if count < 2:
         only = y.tolist()[0]
@@ -71,18 +73,21 @@ def check(y: np.ndarray, task: str) -> None:
                 f"所有标签都是 {only!r}，没有可学的东西",
             )
         )
-    if task == CLASSIFICATION and count > MOST_CLASSES:
+    if task == CLASSIFICATION and count > MAX_CLASSES:
         raise ValueError(
             tr(
-                f"the label has {count:,} classes, over the limit of {MOST_CLASSES}; "
+                f"the label has {count:,} classes, over the limit of {MAX_CLASSES}; "
                 "is it a name or a quantity?",
-                f"标签有 {count:,} 个类别，超过了上限 {MOST_CLASSES}；它是不是名称或连续值？",
+                f"标签有 {count:,} 个类别，超过了上限 {MAX_CLASSES}；它是不是名称或连续值？",
             )
         )
 
 
 class Classes:
-    """One score for each class against the rest; the highest wins. Two classes need only one."""
+    """The targets Y of classification: a ±1 column for each class against the rest.
+
+    The class with the highest score is predicted. Two classes need only one column.
+    """
 
     def __init__(self, y: np.ndarray) -> None:
         self.classes = np.unique(y)
@@ -90,7 +95,7 @@ class Classes:
         self.Y = np.where(y[:, None] == scored, 1.0, -1.0)
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
-        """The last axis of `scores` runs over the columns of Y."""
+        """Return the predicted classes. The last axis of `scores` runs over the columns of Y."""
         return self.classes[self._winners(scores)]
 
     def _winners(self, scores: np.ndarray) -> np.ndarray:
@@ -99,31 +104,34 @@ class Classes:
         return (scores >= scores.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
 
     def losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """Whether each row is wrong. A class that training lacked is always missed."""
-        places = np.where(np.isin(y, self.classes), self.classes.searchsorted(y), -1)
-        return self._winners(scores) != places.astype(np.int8)
+        """Return whether each row is wrong. A class that training lacked is always missed."""
+        positions = np.where(np.isin(y, self.classes), self.classes.searchsorted(y), -1)
+        return self._winners(scores) != positions.astype(np.int8)
 
     @staticmethod
     def error(mean_loss: Any) -> Any:
+        """Return the error rate, which is the mean loss itself."""
         return mean_loss
 
 
 class Quantity:
-    """One score, which is the prediction less the training mean."""
+    """The target Y of regression: a single column, which holds y less its training mean."""
 
     def __init__(self, y: np.ndarray) -> None:
-        y = arguments.finite("y", y)
-        self.mean = y.mean()  # taken off, so that a large offset costs no digits
+        y = arguments.finite_array("y", y)
+        self.mean = y.mean()  # subtracted, so that a large offset costs no digits
         self.Y = (y - self.mean)[:, None]
 
     def predict(self, scores: np.ndarray) -> np.ndarray:
         return scores[..., 0] + self.mean
 
     def losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return each row's squared error."""
         return (scores[..., 0] - (y - self.mean)) ** 2
 
     @staticmethod
     def error(mean_loss: Any) -> Any:
+        """Return the root mean squared error."""
         return np.sqrt(mean_loss)
 
 

@@ -1,4 +1,4 @@
-"""Cut the rows into training and validation sets."""
+"""Split rows into training and validation sets, and apply the one-standard-error rule."""
 
 import warnings
 from numbers import Integral
@@ -14,8 +14,8 @@ from course_utils.settings import tr
 Split = tuple[np.ndarray, np.ndarray]
 
 
-def _shuffled(k: int, y: np.ndarray, rng: Seed, stratified: bool) -> KFold | StratifiedKFold:
-    """Shuffled, because files come sorted by their label."""
+def _shuffled_folds(k: int, y: np.ndarray, rng: Seed, stratified: bool) -> KFold | StratifiedKFold:
+    """Return a k-fold splitter. It shuffles, because files often come sorted by their label."""
     if len(y) < k:
         raise ValueError(
             tr(
@@ -30,11 +30,11 @@ def _shuffled(k: int, y: np.ndarray, rng: Seed, stratified: bool) -> KFold | Str
 
 
 def splits(X: Any, y: np.ndarray, cv: Any, rng: Seed, stratified: bool = True) -> list[Split]:
-    """`cv` is a number of folds, or scikit-learn splits."""
+    """Return pairs of training and validation rows. `cv` is a number or scikit-learn splits."""
     if stratified:
         y = np.unique(y, return_inverse=True)[1]  # scikit-learn takes 0.5 for a quantity
     if cv is None or np.isscalar(cv):
-        cv = _shuffled(arguments.whole("cv", cv, 2), y, rng, stratified)
+        cv = _shuffled_folds(arguments.whole_number("cv", cv, 2), y, rng, stratified)
     rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
@@ -50,15 +50,15 @@ def splits(X: Any, y: np.ndarray, cv: Any, rng: Seed, stratified: bool = True) -
 
 
 def standard_error(errors: np.ndarray) -> np.ndarray:
-    """Of the mean over the folds, which are the first axis. One fold gives 0."""
+    """Return the standard error of the mean over the first axis, the folds. One fold gives 0."""
     if len(errors) < 2:
         return np.zeros(errors.shape[1:])
     return errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
 
 
 def simplest_near_best(errors: np.ndarray) -> int:
-    """Given errors[fold, Q], the smallest degree within one standard error of the best."""
+    """Return the smallest degree within one standard error of the best, given errors[fold, Q]."""
     e_val = errors.mean(axis=0)
     best = e_val.argmin()
-    bar = e_val[best] + standard_error(errors)[best]
-    return int(np.flatnonzero(e_val <= bar * (1 + 1e-12))[0])
+    threshold = e_val[best] + standard_error(errors)[best]
+    return int(np.flatnonzero(e_val <= threshold * (1 + 1e-12))[0])
