@@ -1,33 +1,28 @@
-import subprocess
-import sys
-from itertools import combinations, count, product
+"""Separability, the number of dichotomies, and the VC bound."""
+
 from math import comb
 
 import mpmath
 import numpy as np
 import pytest
-from scipy.optimize import linprog, milp
 
 from course_utils import (
     count_dichotomies,
     datasets,
     is_separable,
-    min_error,
     phi,
     vc_bound,
-    zero_one_error,
 )
-from course_utils.maths.min_error import MAX_TRIALS, Search
 
 
 @pytest.mark.parametrize(("N", "Q"), [(1, 1), (5, 0), (4, 1), (12, 1), (6, 2), (7, 2), (8, 2)])
 @pytest.mark.parametrize("unit", [1, 1000])
-def test_covers_count(N, Q, unit):
+def test_count_dichotomies_equals_covers_formula_in_general_position(N, Q, unit):
     Z = phi(unit * (datasets.circle(N, rng=N)[0] + 3), Q)
     assert count_dichotomies(Z) == 2 * sum(comb(N - 1, k) for k in range(Z.shape[1]))
 
 
-def test_points_not_in_general_position():
+def test_degenerate_points_have_fewer_dichotomies():
     t = np.arange(6.0)
     assert count_dichotomies(phi(np.c_[np.cos(t), np.sin(t)], 2)) == 62
     assert count_dichotomies(phi(np.c_[t, 0.1 * t][:5], 2)) == 22
@@ -35,7 +30,7 @@ def test_points_not_in_general_position():
     assert not is_separable([[0.0], [1.0]], [1, 1])
 
 
-def test_a_narrow_gap_is_still_a_gap():
+def test_classes_with_a_narrow_gap_are_separable():
     assert is_separable(phi([[0], [1], [1 + 1e-7], [2]], 1), [-1, -1, 1, 1])
 
 
@@ -44,51 +39,8 @@ def test_too_many_points_are_refused():
         count_dichotomies(phi(datasets.circle(100, rng=0)[0], 2))
 
 
-def set_clock(monkeypatch, clock):
-    monkeypatch.setattr("course_utils.maths.min_error.monotonic", clock)
-
-
-def fewest_by_brute_force(Z, y):
-    for k in range(len(y)):
-        for kept in map(list, combinations(range(len(y)), len(y) - k)):
-            rows = y[kept, None] * Z[kept]
-            if linprog(0 * Z[0], -rows, -np.ones(len(kept)), bounds=(None, None)).success:
-                return k
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_min_error_against_brute_force(seed, monkeypatch):
-    rng = np.random.default_rng(seed)
-    X = rng.integers(0, 3, (10, 2)) if seed % 2 else rng.normal(size=(10, 2))  # a grid has ties
-    Z, y = phi(X, 2 if seed % 3 == 2 else 1), rng.choice([-1, 1], 10)
-    least = fewest_by_brute_force(Z, y)
-    for trials in (MAX_TRIALS, 0):
-        monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", trials)
-        fit = min_error(Z, y, time_limit=1e6)
-        assert fit.converged and zero_one_error(Z, y, fit.w) == least / 10
-
-
-@pytest.mark.parametrize("Q", [1, 3])
-def test_min_error_is_honest_when_time_runs_out(Q, monkeypatch):
-    set_clock(monkeypatch, count().__next__)  # each look takes a second
-    X, y = datasets.circle(200, noise=0.2, rng=0)
-    Z, w0 = phi(X, Q), np.r_[0.6, 0, 0, -1, 0, -1, 0, 0, 0, 0][: comb(Q + 2, 2)]
-    fit = min_error(Z, y, time_limit=0, w0=w0)
-    assert not fit.converged and zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0)
-
-
-@pytest.mark.slow
-def test_the_solver_is_silent():
-    code = """from course_utils import datasets, min_error, phi
-for seed in range(6):
-    X, y = datasets.circle(40, noise=0.2, rng=seed)
-    min_error(phi(X, 2 + seed % 2), y, time_limit=1)"""
-    run = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
-    assert run.stdout + run.stderr == b""
-
-
 @pytest.mark.parametrize(("N", "d"), [(100, 1), (10_000, 50), (100, 5151)])
-def test_vc_bound(N, d):
+def test_vc_bound_matches_high_precision_arithmetic(N, d):
     exact = mpmath.sqrt(8 * mpmath.log(4 * (mpmath.mpf(2 * N) ** d + 1) / 0.05) / N)
     assert vc_bound(N, d) == pytest.approx(float(exact))
 
@@ -100,49 +52,5 @@ def test_a_smaller_delta_widens_the_bound_by_its_logarithm():
 
 
 @pytest.mark.parametrize("Z", [[[1, 0], [0, 1], [0, 0]], [[0, 0], [1, 0]], [[0, 0]]])
-def test_a_row_of_zeros_is_on_neither_side(Z):
+def test_a_row_of_zeros_allows_no_dichotomy(Z):
     assert count_dichotomies(Z) == 0
-
-
-def test_min_error_keeps_a_start_that_it_has_no_time_to_beat(monkeypatch):
-    X, y = datasets.circle(100, noise=0.3, rng=1)
-    Z = phi(X, 1)
-    best = min_error(Z, y, time_limit=1e6).w
-    set_clock(monkeypatch, count().__next__)  # each look takes a second
-    hurried, started = (min_error(Z, y, time_limit=0, w0=w0).w for w0 in (None, best))
-    assert (
-        zero_one_error(Z, y, started) == zero_one_error(Z, y, best) < zero_one_error(Z, y, hurried)
-    )
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_cores_and_the_program_each_find_the_least(seed, monkeypatch):
-    """With no constant column, zero rows and repeats, against every sign pattern in the plane."""
-    rng = np.random.default_rng(seed)
-    Z, y = rng.integers(-2, 3, (12, 2)), rng.choice([-1, 1], 12)
-    least = min(zero_one_error(Z, y, w) for w in product(range(-4, 5), repeat=2))
-    monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", 0)
-    fit = min_error(Z, y, time_limit=1e6)
-    assert zero_one_error(Z, y, fit.w) == least or not fit.converged
-
-    Z = phi(Z, 1)
-    least = fewest_by_brute_force(Z[:8], y[:8]) / 8
-    monkeypatch.setattr(Search, "_by_cores", lambda *_: None)
-    assert zero_one_error(Z[:8], y[:8], min_error(Z[:8], y[:8], time_limit=1e6).w) == least
-
-
-def test_the_programs_are_given_only_the_time_that_is_left(monkeypatch):
-    clock, ends = [100], []
-
-    def spy(*arguments, **keywords):
-        if "options" in keywords:
-            ends.append(clock[0] + keywords.pop("options")["time_limit"])
-            clock[0] = ends[-1]
-        return milp(*arguments, **keywords)
-
-    monkeypatch.setattr("course_utils.maths.min_error.milp", spy)
-    monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", 0)
-    set_clock(monkeypatch, lambda: clock[0])
-    X, y = datasets.circle(16, noise=0.3, rng=0)
-    min_error(phi(X, 1), y, time_limit=10)
-    assert ends[0] > 100 and max(ends) <= 110

@@ -1,3 +1,5 @@
+"""`classify_conic` on weights, against exact linear algebra and known shapes."""
+
 from fractions import Fraction
 from itertools import product
 
@@ -42,10 +44,11 @@ def exact_kind(f, d, e, a, b, c):
 
 
 @pytest.mark.slow
-def test_every_small_conic():
+def test_every_conic_with_small_whole_weights_has_its_exact_kind():
     cases = list(product([-1, 0, 1, 2], repeat=6))
     kinds = [exact_kind(*w) for w in cases]
-    assert [classify_conic(w).kind for w in cases] == kinds and len(set(kinds)) == 11
+    assert [classify_conic(w).kind for w in cases] == kinds
+    assert len(set(kinds)) == 11
 
 
 tenths = st.integers(-30, 30).map(lambda n: Fraction(n, 10))
@@ -65,7 +68,7 @@ def test_degenerate_decimals_keep_their_kind_at_any_scale(p, q, scale):
 
 
 @given(st.tuples(*[tenths] * 6))
-def test_the_geometry_lies_on_the_curve(w):
+def test_centre_axes_and_angle_describe_the_curve(w):
     w = np.array(w, dtype=float)
     if (conic := classify_conic(w)).axes:
         t, (a, b) = np.linspace(-1, 1, 5), conic.axes
@@ -94,16 +97,17 @@ def test_the_geometry_lies_on_the_curve(w):
         ((-1, 0, 1, 2, 0, 0), "parabola, ○ outside"),
     ],
 )
-def test_the_gallery(w, text):
+def test_the_descriptions_of_lesson_03s_shapes(w, text):
     assert str(classify_conic(w)).startswith(text)
 
 
-def test_formulas():
-    assert formula([-0.6, 1, -2]) == "−0.6 + x₁² − 2x₂²" and formula([0, 0, 0]) == "0"
+def test_a_formula_leaves_out_zero_terms_and_factors_of_one():
+    assert formula([-0.6, 1, -2]) == "−0.6 + x₁² − 2x₂²"
+    assert formula([0, 0, 0]) == "0"
 
 
 @pytest.mark.parametrize(("w", "cause"), [([1, 2], "3 weights"), ([1, np.nan, 1], "NaN")])
-def test_bad_weights_are_named(w, cause):
+def test_bad_weights_get_an_error_that_names_the_cause(w, cause):
     with pytest.raises(ValueError, match=cause):
         classify_conic(w)
 
@@ -129,12 +133,12 @@ def test_a_conic_without_axes_has_its_side_place_and_direction(w, expected):
     assert classify_conic(w) == expected
 
 
-def test_an_exponent_is_kept_apart_from_its_term():
+def test_a_space_follows_a_number_with_an_exponent():
     assert formula([1, 0, 2e-5, 0, -1, 0]) == "1 + 2e−05 x₂ − x₁x₂"
 
 
 @pytest.mark.parametrize("radius", [1e300, 1e-300])
-def test_a_radius_whose_square_no_float_holds(radius):
+def test_a_radius_is_right_even_if_its_square_is_out_of_range(radius):
     conic = classify_conic([radius, -1 / radius, -1 / radius])
     assert conic.axes == pytest.approx((radius, radius), rel=1e-12, abs=0)
 

@@ -56,7 +56,8 @@ def ring(N):
 @pytest.mark.parametrize("offset", OFFSETS)
 def test_one_more_point_than_the_degree_is_shattered_and_no_more(Q, offset):
     Z, y = phi(offset + np.c_[: Q + 2] / 10, Q), (-1) ** np.arange(Q + 2)
-    assert is_separable(Z[1:], y[1:]) and not is_separable(Z, y)
+    assert is_separable(Z[1:], y[1:])
+    assert not is_separable(Z, y)
     assert (count_dichotomies(Z[1:]), count_dichotomies(Z)) == (2 ** (Q + 1), 2 ** (Q + 2) - 2)
     twice = np.r_[Z[1:], Z[-1:]]
     assert not is_separable(twice, np.r_[y[1:], -y[-1]])
@@ -80,7 +81,7 @@ def test_many_rows_whose_labels_change_between_neighbours(seed):
     st.tuples(st.sampled_from(OFFSETS), st.sampled_from(OFFSETS)),
     st.sampled_from([1, 100]),
 )  # fmt: skip
-def test_a_grid_with_its_repeats_and_lines(rows, Q, offset, per_unit):
+def test_separability_on_a_shifted_grid_matches_an_exact_simplex(rows, Q, offset, per_unit):
     points, y = [row[:2] for row in rows], [row[2] for row in rows]
     assert is_separable(phi(np.divide(points, per_unit) + offset, Q), y) == by_simplex(points, Q, y)
 
@@ -93,29 +94,32 @@ def test_a_grid_with_its_repeats_and_lines(rows, Q, offset, per_unit):
         phi(YEARS, 7)[:, [3, 1, 5, 7, 6, 2, 4]],
     ],
 )
-def test_powers_made_in_other_ways(Z):
-    assert is_separable(Z, ALTERNATING) and count_dichotomies(Z) == 128
+def test_powers_are_recognised_in_any_order_and_without_phi(Z):
+    assert is_separable(Z, ALTERNATING)
+    assert count_dichotomies(Z) == 128
 
 
 def test_a_missing_power_is_not_filled_in_by_the_shift():
     Z = phi(YEARS[:3], 2)
-    assert not is_separable(Z[:, [0, 2]], [1, -1, 1]) and is_separable(Z, [1, -1, 1])
+    assert not is_separable(Z[:, [0, 2]], [1, -1, 1])
+    assert is_separable(Z, [1, -1, 1])
 
 
 @pytest.mark.parametrize("offset", [0, 3, 1000, 1e5])
-def test_shapes_that_rounding_has_bent_are_still_those_shapes(offset):
+def test_rounded_points_on_a_circle_or_line_count_as_lying_on_it(offset):
     assert count_dichotomies(phi(ring(9) + offset, 2)) == 2 * sum(comb(8, k) for k in range(5))
     assert count_dichotomies(phi(np.outer(range(5), [0.1, 1 / 3]) + offset, 2)) == 22
     Z = phi(np.r_[ring(6), [[0.2, 0.1]]] + offset, 2)  # only some of the rows are dependent
-    assert not is_separable(Z, ALTERNATING) and count_dichotomies(Z) == 2 * 62
+    assert not is_separable(Z, ALTERNATING)
+    assert count_dichotomies(Z) == 2 * 62
 
 
 @pytest.mark.parametrize("gap", [1e-9, 1e-13, np.pi * 1e-13])
-def test_a_gap_wider_than_rounding_is_a_gap(gap):
+def test_a_gap_wider_than_rounding_is_separable(gap):
     assert is_separable(phi([[0], [1], [1 + gap], [2]], 1), [-1, -1, 1, 1])
 
 
-def test_a_gap_that_rounding_made_is_none():
+def test_a_gap_made_by_rounding_is_not_separable():
     assert not is_separable(phi([[0], [0.3], [0.1 + 0.2], [1]], 1), [-1, -1, 1, 1])
 
 
@@ -126,7 +130,7 @@ def test_whole_numbers_are_never_taken_for_rounded():
 
 
 @pytest.mark.parametrize("Z", [phi(ring(7) + 1e10, 2), 3 * phi(YEARS, 6)])
-def test_what_floats_have_lost_is_not_guessed(Z):
+def test_an_answer_that_depends_on_lost_digits_is_refused(Z):
     with pytest.raises(ValueError, match="cannot settle.*Centre"):
         count_dichotomies(Z)
 
@@ -140,22 +144,25 @@ def test_a_proof_that_would_take_too_long_is_refused(monkeypatch):
 @pytest.mark.parametrize("size", [1e-310, 1e-20, 1e300])
 def test_units_do_not_matter(size):
     assert is_separable([[1, size], [1, 2 * size]], [1, -1])
-    assert is_separable([[size], [1]], [1, 1]) and not is_separable([[size], [1]], [1, -1])
+    assert is_separable([[size], [1]], [1, 1])
+    assert not is_separable([[size], [1]], [1, -1])
 
 
-def test_weights_for_years_separate_in_floats():
+def test_min_errors_weights_separate_years_in_floats():
     Z, y = phi(YEARS[:5], 4), ALTERNATING[:5]
     fit = min_error(Z, y)
-    assert fit.converged and zero_one_error(Z, y, fit.w) == 0
+    assert fit.converged
+    assert zero_one_error(Z, y, fit.w) == 0
 
 
-def test_weights_that_floats_cannot_hold_give_way_to_a_lower_degree():
+def test_min_error_falls_back_to_a_lower_degree_if_floats_cannot_hold_the_weights():
     x = np.arange(40)
     y = np.where((x > 15) ^ np.isin(x, [5, 30]), 1, -1)
     Z = phi(1.7e9 + x[:, None], 5)
     with pytest.warns(RuntimeWarning, match="cannot hold.*get 0 of the rows"):
         fit = min_error(Z, y, time_limit=1e6)
-    assert not fit.converged and zero_one_error(Z, y, fit.w) <= 2 / 40
+    assert not fit.converged
+    assert zero_one_error(Z, y, fit.w) <= 2 / 40
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -167,9 +174,12 @@ def test_min_error_is_right_or_says_why_not(seed):
         warnings.simplefilter("always")
         fit = min_error(Z, y, time_limit=1e6)
     if said:
-        assert Q > 1 and not fit.converged and f"get {least} of the rows" in str(said[0].message)
+        assert Q > 1
+        assert not fit.converged
+        assert f"get {least} of the rows" in str(said[0].message)
     else:
-        assert fit.converged and zero_one_error(Z, y, fit.w) == least / 30
+        assert fit.converged
+        assert zero_one_error(Z, y, fit.w) == least / 30
 
 
 def test_min_error_finds_a_margin_too_narrow_for_the_program():
@@ -177,12 +187,14 @@ def test_min_error_finds_a_margin_too_narrow_for_the_program():
     y = np.where(np.isin(x, [100, 101, 103, 300]), 1, -1)
     Z = phi(x[:, None], 4)
     fit = min_error(Z, y, time_limit=1e6)
-    assert fit.converged and zero_one_error(Z, y, fit.w) == fewest_on_a_line(x, y, 4) / 400
+    assert fit.converged
+    assert zero_one_error(Z, y, fit.w) == fewest_on_a_line(x, y, 4) / 400
 
 
 @given(st.lists(st.lists(st.integers(-3, 3), min_size=3, max_size=3), min_size=1, max_size=5))
-def test_rank_and_dependence(rows):
+def test_exact_rank_and_dependence_agree_with_numpy(rows):
     M, rank = np.array(rows, object) * 10**30, np.linalg.matrix_rank(rows)
     shares = exact_algebra.dependence(M)
-    assert exact_algebra.rank(M) == rank and (shares is None) == (rank == len(rows))
+    assert exact_algebra.rank(M) == rank
+    assert (shares is None) == (rank == len(rows))
     assert shares is None or (shares.any() and not (shares @ M).any())

@@ -1,3 +1,5 @@
+"""`classify_conic` on fitted estimators, also far from the origin."""
+
 import re
 import subprocess
 import sys
@@ -65,7 +67,7 @@ def test_an_outlier_does_not_shrink_the_curve_to_a_point():
     assert_same(classify_conic(g), classify_conic(g.weights_))
 
 
-def test_a_constant_feature_leaves_lines():
+def test_a_constant_feature_gives_parallel_lines():
     P = np.c_[WHOLE[:, 0] + 1.7e9, np.full(200, 5)]
     conic = classify_conic(PolynomialClassifier().fit(P, np.abs(WHOLE[:, 0]) < 30))
     assert (conic.kind, conic.positive, conic.angle) == ("parallel lines", "between", 90)
@@ -76,7 +78,7 @@ def test_scores_that_are_all_rounding_make_no_line():
     assert classify_conic(g).kind == "plane"
 
 
-def test_the_centre_is_printed_with_the_digits_that_place_it():
+def test_a_distant_centre_is_printed_with_more_digits():
     g = PolynomialRegressor().fit(WHOLE + [1.7e9, 0], 900 - ((WHOLE - [12, 0]) ** 2).sum(axis=1))
     assert str(classify_conic(g)) == "circle, ○ inside, centre (1700000012, 0), radius 30"
 
@@ -90,7 +92,7 @@ def test_the_centre_is_printed_with_the_digits_that_place_it():
         (Ridge().fit(X, y), "not a Ridge"),
     ],
 )
-def test_what_has_no_conic(model, message):
+def test_a_model_with_no_conic_is_refused(model, message):
     with pytest.raises(ValueError, match=message):
         classify_conic(model)
 

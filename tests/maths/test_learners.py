@@ -1,3 +1,5 @@
+"""PLA, pocket, least squares and logistic regression against their definitions."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -25,18 +27,22 @@ def test_pla_is_the_textbook_loop(seed):
             if label * (z @ w) <= 0:
                 w, updates = w + label * z, updates + 1
     fit = pla(Z, y, max_updates=updates)
-    assert fit.converged and fit.updates == updates and np.array_equal(fit.w, w)
+    assert fit.converged
+    assert fit.updates == updates
+    assert np.array_equal(fit.w, w)
 
 
-def test_pla_says_when_it_gives_up():
+def test_pla_warns_when_it_gives_up():
     with pytest.warns(RuntimeWarning, match="after 50 updates.*separable"):
         fit = pla(*draw(0, Q=1), max_updates=50)
-    assert not fit.converged and fit.updates == 50
+    assert not fit.converged
+    assert fit.updates == 50
 
 
 def test_a_seed_fixes_the_order():
     a, b, c = (pla(*draw(0, noise=0), rng=seed).w for seed in (1, 1, 2))
-    assert np.array_equal(a, b) and not np.array_equal(a, c)
+    assert np.array_equal(a, b)
+    assert not np.array_equal(a, c)
 
 
 @given(seeds, st.integers(0, 30))
@@ -44,7 +50,8 @@ def test_pocket_is_never_worse_than_its_start(seed, max_updates):
     Z, y = draw(seed)
     w0 = least_squares(Z, y).w
     fit = pocket(Z, y, w0=w0, max_updates=max_updates, rng=seed)
-    assert zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0) and fit.updates <= max_updates
+    assert zero_one_error(Z, y, fit.w) <= zero_one_error(Z, y, w0)
+    assert fit.updates <= max_updates
 
 
 @given(seeds, st.sampled_from([1, 2, 9]), st.sampled_from([1e-3, 1, 100]), st.booleans())
@@ -71,13 +78,15 @@ def test_logistic_is_finite_and_right_on_separable_data(seed, unit):
     X, y = datasets.circle(60, rng=seed)
     Z = phi(X * unit, 2)
     w = logistic(Z, y).w
-    assert np.isfinite(w).all() and zero_one_error(Z, y, w) == 0
+    assert np.isfinite(w).all()
+    assert zero_one_error(Z, y, w) == 0
 
 
-def test_fixed_steps_approach_newton():
+def test_gradient_descent_approaches_newtons_answer():
     Z, y = draw(0, Q=1)
     fit = cu.logistic_fixed_step(Z, y, step=1)
-    assert fit.converged and fit.w == pytest.approx(logistic(Z, y).w)
+    assert fit.converged
+    assert fit.w == pytest.approx(logistic(Z, y).w)
 
 
 def test_a_score_of_zero_predicts_minus_one():
@@ -95,7 +104,7 @@ def test_a_score_of_zero_predicts_minus_one():
         ([[1], [np.inf]], [1, -1], "infinity"),
     ],
 )
-def test_bad_input_is_named(learner, Z, y, cause):
+def test_bad_input_gets_an_error_that_names_the_cause(learner, Z, y, cause):
     with pytest.raises(ValueError, match=cause):
         learner(Z, y)
 
@@ -109,8 +118,10 @@ def test_one_fixed_step_follows_the_mean_gradient():
 
 def test_a_learner_that_stops_short_does_not_claim_to_have_converged():
     Z, y = draw(0, Q=1)
-    assert not pocket(Z, y).converged and not logistic(Z, y, max_updates=1).converged
-    assert pocket(*draw(0, noise=0)).converged and logistic(Z, y).converged
+    assert not pocket(Z, y).converged
+    assert not logistic(Z, y, max_updates=1).converged
+    assert pocket(*draw(0, noise=0)).converged
+    assert logistic(Z, y).converged
 
 
 def test_pocket_never_hands_back_the_callers_array():
@@ -119,12 +130,12 @@ def test_pocket_never_hands_back_the_callers_array():
 
 
 @pytest.mark.parametrize("w", [np.ones(5), np.ones((6, 1))])
-def test_weights_of_the_wrong_shape_are_named(w):
+def test_weights_of_the_wrong_shape_are_refused(w):
     with pytest.raises(ValueError, match=r"w must have shape \(6,\)"):
         zero_one_error(*draw(0), w)
 
 
-def test_pla_moves_on_from_a_row_that_one_update_does_not_mend():
+def test_pla_goes_to_the_next_row_even_if_an_update_leaves_this_one_wrong():
     Z, y = np.array([[10.0, 0], [1, 1], [0, 1]]), np.array([1, -1, 1])
     with pytest.warns(RuntimeWarning):
         assert pla(Z, y, max_updates=3).w.tolist() == [9, 0]  # rows 0, 1, 2; not 0, 1, 1
@@ -134,4 +145,5 @@ def test_logistic_converges_where_a_full_newton_step_would_overshoot():
     Z = phi([[-4, -3], [-3, 6], [-12, 6], [-4, -2], [0, -17], [10, 1]], 1)
     y = np.array([1, -1, -1, -1, 1, -1])  # the sixth full step takes the loss from 0.8 to 9
     fit = logistic(Z, y, penalty=0.001)
-    assert fit.converged and 0.002 * fit.w == pytest.approx(Z.T @ (y * expit(-y * (Z @ fit.w))))
+    assert fit.converged
+    assert 0.002 * fit.w == pytest.approx(Z.T @ (y * expit(-y * (Z @ fit.w))))

@@ -1,6 +1,11 @@
+"""Progress bars show only for slow work, and leave nothing in a notebook."""
+
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import IPython.display
+import nbformat
 import pytest
 
 from course_utils.maths import progress
@@ -20,10 +25,30 @@ def test_a_bar_in_a_notebook_leaves_nothing_behind_even_when_interrupted(updates
     monkeypatch.setattr(progress, "DELAY", 0)
     with pytest.raises(KeyboardInterrupt), progress.progress(3, "fits"):
         raise KeyboardInterrupt
-    assert "fits" in updates[0]["text/plain"] and updates[-1] == {}
+    assert "fits" in updates[0]["text/plain"]
+    assert updates[-1] == {}
 
 
 def test_quick_work_shows_no_bar(updates):
     with progress.progress(3, "fits") as bar:
         bar.update(3)
     assert updates == []
+
+
+CELL_WITH_A_BAR = """import os
+from course_utils.maths import progress
+progress.DELAY = 0
+with progress.progress(3, f"process {os.getpid()}") as bar:  # no two runs show the same bar
+    bar.update(3)
+print("done")"""
+
+
+@pytest.mark.slow
+def test_a_bar_is_not_saved_in_a_notebook_and_does_not_disturb_nbval(tmp_path):
+    from course_tools.notebooks.build import execute
+
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL_WITH_A_BAR)])
+    nbformat.write(execute(notebook), tmp_path / "bar.ipynb")
+    assert [output.output_type for output in notebook.cells[0].outputs] == ["stream"]
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "bar.ipynb"]
+    assert subprocess.run(nbval, cwd=tmp_path).returncode == 0

@@ -46,7 +46,8 @@ def test_caltech_homework_2():
 def test_ntu_homework_1(reference):
     X, y = read(reference / "hw1_15_train.dat")
     fit = cu.pla(phi(X, 1), y)
-    assert fit.converged and fit.updates == 45
+    assert fit.converged
+    assert fit.updates == 45
     assert fit.w == pytest.approx([-3, 3.0841436, -1.583081, 2.391305, 4.5287635])
 
 

@@ -1,3 +1,5 @@
+"""`phi`, its terms' names and number, and its size limits."""
+
 import tracemalloc
 
 import numpy as np
@@ -22,8 +24,10 @@ def test_phi_is_polynomial_features(N, d, Q, seed):
 
 def test_names_and_counts():
     assert term_names(2, 2) == ["1", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"]
-    assert term_names(12, 1)[-1] == "x₁₂" and term_names(1, 10)[-1] == "x₁¹⁰"
-    assert n_terms(2, 50) == 1326 and n_terms(np.int8(100), np.int8(100)) > 10**58
+    assert term_names(12, 1)[-1] == "x₁₂"
+    assert term_names(1, 10)[-1] == "x₁¹⁰"
+    assert n_terms(2, 50) == 1326
+    assert n_terms(np.int8(100), np.int8(100)) > 10**58
 
 
 def test_integers_do_not_wrap_round():
@@ -47,7 +51,7 @@ def test_integers_do_not_wrap_round():
         ([[-4000]], 100, "overflows"),
     ],
 )
-def test_bad_input_is_named(X, Q, cause):
+def test_bad_input_gets_an_error_that_names_the_cause(X, Q, cause):
     with pytest.raises(ValueError, match=cause):
         phi(X, Q)
 
@@ -74,9 +78,10 @@ def test_the_caller_sets_the_limit():
     [(999, "999 bytes"), (999_499, "999 kB"), (999_500, "1 MB"), (10**400, "1.00e+400 bytes")],
     ids=lambda value: str(value)[:12],
 )
-def test_sizes_read_well(n, text):
+def test_a_number_of_bytes_gets_a_suitable_unit(n, text):
     assert size_limits.size(n) == text
 
 
 def test_a_count_too_long_to_read_is_rounded():
-    assert size_limits.count(1234) == "1,234" and size_limits.count(1234 * 10**400) == "1.23e+403"
+    assert size_limits.count(1234) == "1,234"
+    assert size_limits.count(1234 * 10**400) == "1.23e+403"

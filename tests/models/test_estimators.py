@@ -1,3 +1,5 @@
+"""`PolynomialClassifier` and `PolynomialRegressor` against scikit-learn and mpmath."""
+
 import mpmath
 import numpy as np
 import pandas as pd
@@ -39,7 +41,8 @@ def test_grid_search_on_a_frame_with_word_labels():
     frame, words = pd.DataFrame(X, columns=["长", "宽"]), np.where(y > 0, "in", "out")
     pipeline = make_pipeline(StandardScaler(), PolynomialClassifier())
     search = GridSearchCV(pipeline, {"polynomialclassifier__degree": [1, 2, 15]}).fit(frame, words)
-    assert search.best_index_ == 1 and set(search.predict(frame)) == {"in", "out"}
+    assert search.best_index_ == 1
+    assert set(search.predict(frame)) == {"in", "out"}
 
 
 @given(
@@ -75,7 +78,7 @@ def test_redundant_columns_and_rows_change_nothing(algorithm):
     assert phi(padded(FRESH), 3) @ model.weights_ == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_binary_column():
+def test_a_binary_column_is_fitted_exactly():
     x, flag = X[:, 0], X[:, 1] > 0
     target = np.where(flag, x**2, 1 - x)
     assert PolynomialRegressor(5).fit(np.c_[x, flag], target).predict(
@@ -133,7 +136,7 @@ def test_weights_warn_where_floats_cannot_hold_them(Q):
         ({"penalty": -1}, "penalty"),
     ],
 )
-def test_bad_settings_are_named(options, cause):
+def test_bad_settings_get_an_error_that_names_the_cause(options, cause):
     with pytest.raises(ValueError, match=cause):
         PolynomialClassifier(**options).fit(X, y)
 
@@ -165,13 +168,15 @@ def test_pla_warns_when_it_gives_up():
 def test_a_seed_fixes_the_order_of_the_updates():
     models = (PolynomialClassifier(2, "pla", max_updates=20, rng=seed) for seed in (1, 1, 2))
     a, b, c = (model.fit(X, y).weights_ for model in models)
-    assert np.array_equal(a, b) and not np.array_equal(a, c)
+    assert np.array_equal(a, b)
+    assert not np.array_equal(a, c)
 
 
 @pytest.mark.parametrize("N", [6, 10, 14, 30])
 def test_a_tie_goes_to_the_first_class_whatever_the_rounding(N):
     model = PolynomialClassifier(0).fit(X[:N], np.repeat(["a", "b"], N // 2))
-    assert not model.decision_function(FRESH).any() and set(model.predict(FRESH)) == {"a"}
+    assert not model.decision_function(FRESH).any()
+    assert set(model.predict(FRESH)) == {"a"}
 
 
 def test_weights_for_phi_give_the_same_polynomial_beside_a_constant_feature():

@@ -26,7 +26,7 @@ def test_ridge_is_scikit_learns(setting):
 
 
 @given(SAMPLES)
-def test_no_weight_of_the_lasso_can_move_and_do_better(setting):
+def test_the_lasso_meets_its_optimality_conditions(setting):
     """The loss is convex, so these conditions on its slope prove the minimum."""
     Z, y = sample(*setting)
     for lam, w in zip(PENALTIES, lasso_path(Z, y, PENALTIES), strict=True):

@@ -1,3 +1,5 @@
+"""The library refuses sparse matrices, and says how to convert them."""
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -22,6 +24,6 @@ CALLS = [
 
 @pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array])
 @pytest.mark.parametrize("call", CALLS)
-def test_a_sparse_matrix_is_told_what_to_do(call, kind):
+def test_a_sparse_matrix_is_refused_with_advice(call, kind):
     with pytest.raises((ValueError, TypeError), match=r"(?i)sparse.*\.toarray\(\)"):
         call(kind(X))

@@ -1,8 +1,7 @@
-import subprocess
-import sys
+"""`sweep` against one plain fit for each degree and fold."""
+
 import tracemalloc
 
-import nbformat
 import numpy as np
 import pytest
 from scipy.stats import sem
@@ -11,6 +10,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 
 from course_utils import PolynomialClassifier, datasets, sweep
+from course_utils.maths import progress
 from course_utils.models.polynomial import ALGORITHMS, Learner
 
 X, y = datasets.circle(90, noise=0.1, rng=3)
@@ -51,7 +51,8 @@ def test_the_fits_own_loss_never_rises(algorithm, seed):
     scores = np.array([g(X) for g in result._fits])
     losses = {"least_squares": (scores - y) ** 2, "logistic": np.logaddexp(0, -y * scores)}
     loss = losses.get(algorithm, (scores > 1e-12) != (y > 0)).mean(axis=1)
-    assert result.loss == pytest.approx(loss, abs=1e-9) and np.diff(loss).max() < 1e-9
+    assert result.loss == pytest.approx(loss, abs=1e-9)
+    assert np.diff(loss).max() < 1e-9
     assert result.e_in[-1] == 0
 
 
@@ -60,18 +61,19 @@ def test_a_file_sorted_by_class_and_labelled_in_words():
     assert sweep(X[order], np.where(y > 0, "b", "a")[order], 6).recommended == 2
 
 
-def test_the_ladder():
+def test_a_target_stops_the_sweep_or_gets_a_note():
     result = sweep(X, y, 10, target=0.2)
-    assert result.recommended == 2 == len(result.e_in) - 1 and "reached the target" in repr(result)
+    assert result.recommended == 2 == len(result.e_in) - 1
+    assert "reached the target" in repr(result)
     assert "No degree reached" in sweep(X, y, 1, target=0).note
 
 
 @pytest.mark.parametrize("algorithm", ["least_squares", "pocket"])
 def test_it_stops_at_the_size_limit(algorithm):
     result = sweep(X, y, 50, algorithm=algorithm, max_bytes=32 * 90 * 15, max_updates=10)
-    assert (
-        len(result.e_in) == 5 and "Stopped at Q = 4" in result.note and "21 columns" in result.note
-    )
+    assert len(result.e_in) == 5
+    assert "Stopped at Q = 4" in result.note
+    assert "21 columns" in result.note
 
 
 @pytest.mark.parametrize("skew", [False, True])
@@ -82,7 +84,8 @@ def test_many_rows_are_taken_in_blocks(skew):
     result = sweep(X, y, 10)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(result.e_in) == 11 and peak < 200_000 * 66 * 8 / 3
+    assert len(result.e_in) == 11
+    assert peak < 200_000 * 66 * 8 / 3
 
 
 @pytest.mark.parametrize(
@@ -96,29 +99,28 @@ def test_many_rows_are_taken_in_blocks(skew):
         (y, {"cv": []}, "no splits"),
     ],
 )
-def test_bad_input_is_named(labels, options, cause):
+def test_bad_input_gets_an_error_that_names_the_cause(labels, options, cause):
     with pytest.raises(ValueError, match=cause):
         sweep(X, labels, 2, **options)
 
 
-SLOW = """import os
-from course_utils.maths import progress
-from course_utils import datasets, sweep
-progress.DELAY = float(os.environ.get("DELAY", "inf"))
-print(sweep(*datasets.circle(300, noise=0.1, rng=0), 5, algorithm="pocket").recommended)"""
+@pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
+@pytest.mark.parametrize("penalty", [1e-9, 0.005, 50])
+def test_a_penalised_sweep_equals_plain_refits(algorithm, penalty):
+    X, y = datasets.circle(70, noise=0.1, rng=3)
+    folds = StratifiedKFold(3)
+    result = sweep(X, y, 9, algorithm=algorithm, penalty=penalty, cv=folds)
+    refitted = sweep(X, y, 9, algorithm=algorithm, penalty=penalty, cv=folds, target=0)
+    n = len(refitted.e_val)  # given a target, each degree is fitted by itself
+    assert n > 5
+    for name in ("e_in", "e_val", "loss"):
+        assert getattr(result, name)[:n] == pytest.approx(getattr(refitted, name), abs=1e-9)
 
 
-@pytest.mark.slow
-def test_the_progress_bar_shows_and_does_not_disturb_nbval(tmp_path, monkeypatch):
-    from course_tools.notebooks.build import execute
-
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW)])
-    monkeypatch.setenv("DELAY", "0")
-    nbformat.write(execute(notebook), tmp_path / "slow.ipynb")
-    assert [output.output_type for output in notebook.cells[0].outputs] == ["stream"]
-    assert b"fits" in subprocess.run([sys.executable, "-c", SLOW], capture_output=True).stderr
-    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "slow.ipynb"]
-    assert subprocess.run(nbval, cwd=tmp_path).returncode == 0
+def test_a_slow_sweep_shows_a_progress_bar(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    sweep(X, y, 1, algorithm="pocket", max_updates=10)
+    assert "fits" in capsys.readouterr().err
 
 
 def test_the_standard_error_is_that_of_the_folds_mean():
@@ -139,10 +141,11 @@ def test_a_simpler_degree_wins_when_it_is_within_one_standard_error():
 
 def test_a_seed_fixes_the_folds():
     a, b, c = (sweep(X, y, 5, rng=seed).e_val for seed in (1, 1, 2))
-    assert np.array_equal(a, b) and not np.array_equal(a, c)
+    assert np.array_equal(a, b)
+    assert not np.array_equal(a, c)
 
 
-def test_the_ladder_stops_on_a_target_that_is_met_exactly():
+def test_a_target_that_is_met_exactly_stops_the_sweep():
     e_in = sweep(X, y, 2).e_in[2]
     assert len(sweep(X, y, 10, target=e_in).e_in) == 3
 
@@ -162,7 +165,8 @@ def test_a_penalised_loss_counts_the_penalty():
     assert result.loss[1] == pytest.approx(loss)
 
 
-def test_pocket_sets_out_from_the_scores_it_is_given_if_they_are_better():
+def test_pocket_starts_from_the_given_scores_if_they_are_better():
     X, y = datasets.circle(200, rng=0)
     perfect, learner = 0.6 - (X**2).sum(axis=1), Learner("pocket", max_updates=0)
-    assert learner.fit(X, y, 2, perfect).converged and not learner.fit(X, y, 2).converged
+    assert learner.fit(X, y, 2, perfect).converged
+    assert not learner.fit(X, y, 2).converged

@@ -1,3 +1,5 @@
+"""`tune` against plain refits, and how it encodes a table's columns."""
+
 import pickle
 from itertools import combinations_with_replacement
 
@@ -9,14 +11,14 @@ from hypothesis import strategies as st
 from scipy.stats import sem
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from course_utils import PolynomialClassifier, PolynomialRegressor, datasets, sweep, tune
-from course_utils.models import confidence_intervals, penalised_logistic, tasks
-from course_utils.models.encoding import Coding, Terms
+from course_utils import PolynomialClassifier, PolynomialRegressor, datasets, tune
+from course_utils.models import tasks
+from course_utils.models.encoding import TableEncoder, Terms
 from course_utils.models.features import features
 from course_utils.models.table_estimators import TableClassifier, TableRegressor
 
@@ -94,14 +96,16 @@ def test_many_classes_are_each_set_against_the_rest(algorithm, oracle):
 
 
 @pytest.mark.parametrize("classes", [False, True])
-def test_all_that_is_learned_is_learned_inside_the_folds(classes):
+def test_each_fold_learns_its_own_encoding(classes):
     table, price = shop(330)
     rng = np.random.default_rng(1)
     table["size"] = np.exp(5 * table["size"].mask(rng.random(330) < 0.1))
     table["town"] = (np.arange(330) % 55).astype(str)
     labels = np.digitize(price, [-1, 2]) if classes else price
     result = tune(table, labels, 1, penalties=PENALTIES, cv=FOLDS)
-    assert result.model.logs and "mean label: town" in result.note and "median: size" in result.note
+    assert result.model.logs
+    assert "mean label: town" in result.note
+    assert "median: size" in result.note
     assert result.e_val == pytest.approx(refits(result.model, table, labels, 1).mean(axis=2))
 
 
@@ -125,10 +129,11 @@ def test_the_terms_span_all_products_and_no_useless_one(d, levels, Q):
     words = {f"c{j}": rng.choice(list("abcd"[:k]), 400) for j, k in enumerate(levels)}
     table = pd.DataFrame(numbers).assign(constant=1.0, **words)
     columns = features(table)
-    inputs = Coding(columns, np.zeros((400, 1)), logs=False)(columns)
+    inputs = TableEncoder(columns, np.zeros((400, 1)), logs=False)(columns)
     terms = Terms(inputs, Q)
     Z, hot = terms(inputs, 400), pd.get_dummies(table).to_numpy(float).T
-    assert Z.shape[1] == terms.sizes[-1] == np.unique(Z, axis=1).shape[1] and Z.any(axis=0).all()
+    assert Z.shape[1] == terms.sizes[-1] == np.unique(Z, axis=1).shape[1]
+    assert Z.any(axis=0).all()
     for q, n in enumerate(terms.sizes):
         every = [np.prod([np.ones(400), *f], axis=0) for f in combinations_with_replacement(hot, q)]
         ranks = map(np.linalg.matrix_rank, [every, Z[:, :n], np.vstack([every, Z.T[:n]])])
@@ -138,7 +143,8 @@ def test_the_terms_span_all_products_and_no_useless_one(d, levels, Q):
 def test_a_category_changes_a_slope_and_a_new_one_counts_for_nothing():
     table, price = shop(200)
     result = tune(table, price, 3)
-    assert result.degree == 2 and result.e_val.min() < 0.12
+    assert result.degree == 2
+    assert result.e_val.min() < 0.12
     assert result.terms.tolist()[:3] == [1, 6, 14]
     new = pd.DataFrame({"new": False, "colour": ["red", "green", "pink", None], "size": 1.5})
     model = pickle.loads(pickle.dumps(result.model))
@@ -152,7 +158,8 @@ def test_thousands_of_categories_are_used_and_an_identifier_is_not():
     table = pd.DataFrame({"town": town.astype(str), "name": np.arange(9000).astype(str)})
     effect, noise = rng.normal(size=1500)[town], rng.normal(size=9000)
     result = tune(table, effect + 0.1 * noise, 2)
-    assert result.terms.tolist() == [1, 2, 3] and "3 rows: name" in result.note
+    assert result.terms.tolist() == [1, 2, 3]
+    assert "3 rows: name" in result.note
     assert result.e_val.min() < 0.45
     # Had a row's own label gone into its town's mean, the fit would trust it, and lose to 0.
     useless = TableRegressor(1).fit(table, noise)
@@ -173,7 +180,7 @@ def test_dates_and_durations_are_days():
         )
 
 
-def test_a_gap_is_the_median():
+def test_a_missing_number_becomes_the_median():
     x = np.c_[[5.0, 6, 7, 9, 30]]
     assert TableRegressor(1, penalty=0).fit(x, 2 * x[:, 0]).predict([[np.nan]]) == pytest.approx(14)
 
@@ -181,11 +188,11 @@ def test_a_gap_is_the_median():
 def test_a_categorys_mean_is_shrunk_by_its_count():
     column = features(pd.DataFrame({"town": pd.Categorical(np.arange(180) % 60)}))
     Y = np.random.default_rng(0).normal(size=(180, 1))
-    [means] = Coding(column, Y, logs=False)(column).numbers
+    [means] = TableEncoder(column, Y, logs=False)(column).numbers
     assert means[:60] == pytest.approx((Y.reshape(3, 60).mean(axis=0) - Y.mean()) / 2)
 
 
-def test_a_category_keeps_its_name_when_a_gap_makes_it_a_float():
+def test_a_category_is_recognised_when_a_missing_value_makes_it_a_float():
     table = pd.DataFrame({"code": pd.Categorical(np.arange(30) % 3)})
     model = TableRegressor(1, penalty=0).fit(table, np.arange(30) % 3 * 10)
     assert model.predict(pd.DataFrame({"code": [2, np.nan]})) == pytest.approx([20, 10])
@@ -193,7 +200,8 @@ def test_a_category_keeps_its_name_when_a_gap_makes_it_a_float():
 
 def test_of_penalties_that_tie_the_middle_one_is_taken():
     result = tune(np.c_[y], y, 1, penalties=[1, 0.01, 0.1, 1e6])
-    assert result.penalty == 0.1 and not result.e_val[1, :3].any()
+    assert result.penalty == 0.1
+    assert not result.e_val[1, :3].any()
     assert (result.model.predict_proba([[-1], [1]]).round() == np.eye(2)).all()
 
 
@@ -205,10 +213,11 @@ def test_rows_sorted_by_a_quantity_are_shuffled():
 def test_a_fold_with_more_terms_than_the_whole_sets_the_size_limit():
     table = pd.DataFrame({"x": np.arange(153.0), "town": pd.Categorical(np.arange(153) % 51)})
     result = tune(table, np.sin(table.x), 2, max_bytes=200_000)
-    assert result.terms.tolist() == [1, 3] and "Stopped at Q = 1" in result.note
+    assert result.terms.tolist() == [1, 3]
+    assert "Stopped at Q = 1" in result.note
 
 
-def test_a_gap_can_be_the_signal():
+def test_being_missing_can_predict_the_label():
     x = X[:, :1].copy()
     x[y > 0] = np.nan
     assert tune(x, y, 1).e_val.min() == 0
@@ -220,7 +229,8 @@ def test_a_skewed_column_is_logged_only_if_that_validates(truth, logs, side):
     rng = np.random.default_rng(0)
     x = rng.lognormal(0, 2, (400, 1))
     result = tune(side * x, truth(x[:, 0]) + rng.normal(0, 0.1, 400), 3)
-    assert result.model.logs == logs and result.e_val.min() < 0.3
+    assert result.model.logs == logs
+    assert result.e_val.min() < 0.3
     assert np.isfinite(result.model.predict([[-5.0], [0], [5]])).all()
 
 
@@ -229,7 +239,8 @@ def test_a_skewed_column_is_logged_only_if_that_validates(truth, logs, side):
 def test_a_class_that_a_fold_never_saw_is_missed(algorithm, others):
     labels = np.array(["rare", *np.resize(others, 29)])
     result = tune(np.c_[labels == "a"], labels, 1, algorithm=algorithm)
-    assert result.e_val[1, -1] >= 1 / 30 and result.e_val.min() == pytest.approx(1 / 30)
+    assert result.e_val[1, -1] >= 1 / 30
+    assert result.e_val.min() == pytest.approx(1 / 30)
 
 
 @pytest.mark.parametrize(
@@ -257,7 +268,8 @@ def test_the_task_can_be_given():
 
 def test_it_stops_at_the_size_limit():
     result = tune(X, y, 1000, algorithm="least_squares", max_bytes=70_000)
-    assert len(result.e_val) == 5 and "Stopped at Q = 4" in repr(result)
+    assert len(result.e_val) == 5
+    assert "Stopped at Q = 4" in repr(result)
 
 
 @pytest.mark.parametrize(
@@ -281,12 +293,12 @@ def test_it_stops_at_the_size_limit():
         ({"max_degree": 1001}, "limit"),
     ],
 )
-def test_bad_input_is_named(change, cause):
+def test_bad_input_gets_an_error_that_names_the_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         tune(**{"X": X, "y": y, "max_degree": 2} | change)
 
 
-def test_a_model_names_what_new_rows_lack():
+def test_a_model_names_the_column_that_is_missing_or_wrong():
     table, price = shop(30)
     model = TableRegressor().fit(table, price)
     for rows, cause in [
@@ -296,45 +308,3 @@ def test_a_model_names_what_new_rows_lack():
     ]:
         with pytest.raises(ValueError, match=cause):
             model.predict(rows)
-
-
-@settings(max_examples=40)
-@given(st.integers(0, 999), st.floats(-6, 4), st.floats(0, 30), st.booleans())
-def test_descent_reaches_the_minimum_from_any_guess(seed, power, spread, stale):
-    rng = np.random.default_rng(seed)
-    N, n = rng.integers(3, 60, 2)
-    Z = np.c_[np.ones(N), rng.uniform(-1, 1, (N, n))]
-    labels = np.r_[1, -1, np.sign(Z[2:, 1] + rng.normal(0, rng.random() ** 3, N - 2))]
-    guess = penalised_logistic.Guess(rng.normal(0, spread, n + 1), np.eye(n + 1) if stale else None)
-    w = penalised_logistic.logistic(Z, labels, 10**power, guess).w
-    doubt = np.exp(-np.logaddexp(0, labels * (Z @ w)))
-    assert (labels * doubt) @ Z == pytest.approx(2 * 10**power * np.r_[0, w[1:]], abs=1e-6)
-
-
-@pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
-@pytest.mark.parametrize("penalty", [1e-9, 0.005, 50])
-def test_a_penalised_sweep_equals_plain_refits(algorithm, penalty):
-    folds = StratifiedKFold(3)
-    result = sweep(X, y, 9, algorithm=algorithm, penalty=penalty, cv=folds)
-    ladder = sweep(X, y, 9, algorithm=algorithm, penalty=penalty, cv=folds, target=0)
-    n = len(ladder.e_val)  # a ladder refits each degree by itself
-    assert n > 5
-    for name in ("e_in", "e_val", "loss"):
-        assert getattr(result, name)[:n] == pytest.approx(getattr(ladder, name), abs=1e-9)
-
-
-def test_the_intervals_hold_the_truth_about_as_often_as_they_say():
-    rng = np.random.default_rng(0)
-    found = [confidence_intervals.of_root_mean(rng.normal(0, 3, 80) ** 2) for _ in range(400)]
-    assert 0.91 < np.mean([low < 3 < high for low, high in found]) < 0.98
-    assert confidence_intervals.of_error_rate(np.zeros(38, bool))[1] == pytest.approx(
-        1 - 0.025 ** (1 / 38)
-    )
-
-
-def test_a_winner_must_be_clear():
-    right, six, five = np.zeros(50, bool), np.arange(50) < 6, np.arange(50) < 5
-    pairs = [(right, six), (six, right), (right, five), (six, six)]  # 2 / 2**6 < 0.05 < 2 / 2**5
-    assert [confidence_intervals.clear_winner(*pair) for pair in pairs] == [1, 2, 0, 0]
-    a, b = np.random.default_rng(0).random((2, 50))
-    assert [confidence_intervals.clear_winner(a, b + shift) for shift in (1, -1, 0)] == [1, 2, 0]
