@@ -1,4 +1,4 @@
-"""`course analyze --tune` beside GridSearchCV, on the same splits of public tables.
+"""Compare the test errors of `course analyze --tune` and GridSearchCV on public tables.
 
     python benchmarks/real_tables.py FOLDER [SPLITS]
 
@@ -44,18 +44,22 @@ QUANTITIES = {
     "car_crashes": "total",
     "diamonds": "price",
 }
-POINTS, SHARE = 0.025, 0.08
+# How far our test error may exceed GridSearchCV's: absolutely for a rate, relatively for an RMSE.
+RATE_MARGIN, RMSE_MARGIN = 0.025, 0.08
 
 
 def read(path: Path, label: str | None) -> pd.DataFrame:
-    """With its label last, and named y."""
+    """Return the table with its label last and named y, without the rows that have no label."""
     table = pd.read_csv(path, header=0 if label else None, na_values="?", skipinitialspace=True)
     y = table.pop(label or table.columns[-1])
     return table.add_prefix("x_").assign(y=y).dropna(subset="y")
 
 
-def peer(train: pd.DataFrame, test: pd.DataFrame, classes: bool) -> float:
-    """Degrees up to 3, as far as 3,000 columns and 20 million entries, at five penalties."""
+def grid_search_error(train: pd.DataFrame, test: pd.DataFrame, classes: bool) -> float:
+    """Return GridSearchCV's test error, over degrees up to 3 and five penalties.
+
+    A degree is left out if its Z would have over 3,000 columns or 20 million entries.
+    """
     X = train.drop(columns="y")
     coding = make_column_transformer(
         (
@@ -66,7 +70,7 @@ def peer(train: pd.DataFrame, test: pd.DataFrame, classes: bool) -> float:
     )
     d = coding.fit_transform(X).shape[1]
     degrees = [Q for Q in (1, 2, 3) if comb(d + Q, Q) <= min(3000, 2e7 / len(X))]
-    learner, knob = (LogisticRegression(max_iter=300), "C") if classes else (Ridge(), "alpha")
+    learner, parameter = (LogisticRegression(max_iter=300), "C") if classes else (Ridge(), "alpha")
     model = Pipeline([("coding", coding), ("phi", PolynomialFeatures()), ("learner", learner)])
     grid = {"phi__degree": degrees, f"learner__{knob}": np.logspace(-2, 2, 5)}
     scoring = "accuracy" if classes else "neg_root_mean_squared_error"
@@ -75,7 +79,8 @@ def peer(train: pd.DataFrame, test: pd.DataFrame, classes: bool) -> float:
     return 1 - score if classes else -score
 
 
-def ours(train: pd.DataFrame, test: pd.DataFrame) -> float:
+def analyze_error(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    """Return the test error that `course analyze --tune` reports."""
     with tempfile.TemporaryDirectory() as folder:
         train.to_csv(Path(folder, "train.csv"), index=False)
         test.to_csv(Path(folder, "test.csv"), index=False)
@@ -86,15 +91,16 @@ def ours(train: pd.DataFrame, test: pd.DataFrame) -> float:
 
 
 def compare(name: str, table: pd.DataFrame, splits: int) -> bool:
+    """Print both test errors on the same splits, and return whether every split met the target."""
     classes, errors, seconds = name in CLASSES, [], np.zeros(2)
     for seed in range(splits):
         strata = table.y if classes else None
         train, test = train_test_split(table, test_size=0.25, stratify=strata, random_state=seed)
-        start, mine, middle = perf_counter(), ours(train, test), perf_counter()
-        errors.append([mine, peer(train, test, classes)])
+        start, mine, middle = perf_counter(), analyze_error(train, test), perf_counter()
+        errors.append([mine, grid_search_error(train, test, classes)])
         seconds += [middle - start, perf_counter() - middle]
     mine, theirs = np.transpose(errors)
-    within = mine <= (theirs + POINTS if classes else theirs * (1 + SHARE))
+    within = mine <= (theirs + RATE_MARGIN if classes else theirs * (1 + RMSE_MARGIN))
     print(
         f"{name:16} {table.shape!s:12} {mine.mean():8.4g} against {theirs.mean():8.4g}, "
         f"within the target on {within.sum()} of {splits} splits, "
