@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from course_tools.release import masters
+from course_utils import homework_runner
 from course_utils.homework import close, own
 from course_utils.settings import tr
 
@@ -20,18 +21,17 @@ KEYS = [f"class-{i}" for i in range(int(os.environ.get("HOMEWORK_KEYS", 4)))]
 
 
 class Check:
-    """One of a question's tests. As in Otter, its arguments are the student's names."""
+    """One of a question's tests, read from its cell in the master."""
 
     def __init__(self, source, points):
         self.source, self.points, self.hidden = source, points, source.startswith("# HIDDEN")
         self.name = re.search(r"^def (\w+)", source, re.M)[1]
         exec(source, space := {"np": np, "close": close, "own": own, "tr": tr})
-        self.function = space[self.name]
-        self.reads = self.function.__code__.co_varnames[: self.function.__code__.co_argcount]
+        self.test = homework_runner.Test(self.name, space[self.name], self.hidden, points)
 
     def failure(self, names):
         try:
-            self.function(*map(names.get, self.reads))
+            self.test.run(names)
         except Exception as error:
             return error
         return None

@@ -57,7 +57,9 @@ def test_the_solution_the_blank_and_the_other_key(two, program):
 
 def test_students_get_no_secret(two):
     name, folder = two
-    assert [path.name for path in (folder / "a/student").iterdir()] == [f"{name}.ipynb"]
+    homework, wheel = sorted((folder / "a/student").iterdir())
+    assert homework.name == f"{name}.ipynb"
+    assert wheel.match("nonlinear_transforms_course-*-any.whl")  # tests/install checks its contents
     text = (folder / f"a/student/{name}.ipynb").read_text("utf-8")
     with zipfile.ZipFile(folder / f"a/instructor/{name}_autograder.zip") as archive:
         assert "hidden=True" in archive.read("tests/q1.py").decode()
