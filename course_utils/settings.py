@@ -1,4 +1,4 @@
-"""The reader's two choices: a language, and whether explorers draw on a canvas."""
+"""Hold the reader's two settings: the language, and whether explorers draw on a canvas."""
 
 import os
 from dataclasses import dataclass
@@ -39,5 +39,5 @@ def configure(*, language: str | None = None, plain: bool | None = None) -> None
 
 
 def tr(en: str, zh: str) -> str:
-    """The text in the reader's language. Pass literals: `course build` keeps them in step."""
+    """Return the text in the reader's language. Pass literals, which `course build` can check."""
     return zh if current.language == "zh" else en

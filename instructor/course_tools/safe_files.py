@@ -1,4 +1,4 @@
-"""Write so that a kill or a full disk leaves every earlier file whole."""
+"""Write files so that a kill or a full disk leaves every earlier file whole."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -28,6 +28,7 @@ def staged(files: Mapping[Path, bytes]) -> Iterator[None]:
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
+    """Write several files. None is replaced until all of them are on the disk."""
     with staged(files):
         pass
 
@@ -37,7 +38,7 @@ def write(path: Path, data: bytes) -> None:
 
 
 def sweep(folder: Path) -> None:
-    """Remove what a killed run had staged."""
+    """Remove the temporary files that a killed run left behind."""
     for partial in folder.rglob(".*.partial"):
         partial.unlink()
 

@@ -1,4 +1,4 @@
-"""The JSON files that instructors keep: a release's record, the class's, and each result."""
+"""Read and write the JSON files that instructors keep: release.json, class.json and results."""
 
 import json
 from dataclasses import asdict
@@ -16,6 +16,7 @@ _adapter = cache(TypeAdapter)
 
 
 def read(path: Path) -> dict[str, Any]:
+    """Read a file as a dict, and refuse it if it is damaged or from a newer version."""
     try:
         record = json.loads(path.read_bytes())
         newer = record["version"] > VERSION
@@ -28,7 +29,7 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def encoded(record: Any) -> bytes:
-    """A record or a dict, as a file of today's version."""
+    """Return the bytes of the file that stores a dataclass or a dict, with its version."""
     fields = record if isinstance(record, dict) else asdict(record)
     return json.dumps({"version": VERSION, **fields}, indent=1, default=sorted).encode()
 
@@ -38,11 +39,12 @@ def write(path: Path, record: Any) -> None:
 
 
 def typed(kind: type[Record], data: object) -> Record:
-    """Plain data as a record. Raises a ValueError if a field is absent or of another type."""
+    """Convert plain data to a dataclass. Raise a ValueError if a field is absent or mistyped."""
     return _adapter(kind).validate_python(data)  # type: ignore[arg-type]
 
 
 def load(kind: type[Record], path: Path) -> Record:
+    """Read a file as a dataclass of this kind."""
     try:
         return typed(kind, read(path))
     except ValidationError as error:

@@ -1,9 +1,11 @@
-"""Copies of the course outside the checkout."""
+"""Copy the course out of the checkout, build its wheels, and install them."""
 
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
 from course_utils.paths import ROOT
 
@@ -29,9 +31,30 @@ def commit(folder):
 
 
 def wheel(source, folder):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, source)
+    """Build the wheel of one of the two projects, with the hatchling that is installed here."""
+    build = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation"]
+    run(*build, "-w", folder, source)
     return next(folder.glob("*.whl"))
 
 
 def python_in(environment):
     return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def environment(folder, *requirements, without=()):
+    """Make an environment, install these in it with no index, and return its Python.
+
+    To be quick it borrows this environment's libraries, apart from the course's two packages and
+    those named in `without`. test_first_start.py and test_environments.py install everything.
+    """
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    (borrowed := folder / "borrowed").mkdir()
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if not path.name.startswith(("course_", "nonlinear_", *without)):
+            (borrowed / path.name).symlink_to(path)
+    (next(folder.rglob("site-packages")) / "borrowed.pth").write_text(str(borrowed))
+    python = python_in(folder)
+    if requirements:
+        install = [python, "-m", "pip", "install", "--no-index", "--no-build-isolation"]
+        run(*install, *requirements, cwd=folder)
+    return python

@@ -24,7 +24,7 @@ def test_a_learners_install_is_light_and_enough_and_grows(tmp_path):
     run(sys.executable, "run.py", "install", cwd=source)
     python = installs.python_in(source / ".venv")
     first = packages(python)
-    assert not names(first) & {"playwright", "sphinx", "mypy", "pytest"}
+    assert not names(first) & {"otter_grader", "otter-grader", "playwright", "mypy", "pytest"}
 
     env = os.environ | {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
     notebooks = source / "notebooks"
@@ -35,5 +35,6 @@ def test_a_learners_install_is_light_and_enough_and_grows(tmp_path):
     assert int(run("du", "-sk", source / ".venv").split()[0]) * 1024 < 800e6
 
     run(sys.executable, "run.py", "release", "hw1", "--key", "k", "--out", "r", cwd=source)
-    assert first < packages(python) and "pytest" not in names(packages(python))
+    assert first < packages(python)
+    assert "pytest" not in names(packages(python))
     run(python, "-m", "pip", "check")

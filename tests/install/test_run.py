@@ -88,7 +88,8 @@ def clone(tmp_path, monkeypatch):
 def test_a_learner_gets_no_extra_and_installs_once(clone, capsys):
     assert clone() == LEARNER
     assert capsys.readouterr().out == ""  # or `analyze --json > file` would be spoilt
-    assert clone.ran == ["course_utils", "lab"] and clone.status == 7
+    assert clone.ran == ["course_utils", "lab"]
+    assert clone.status == 7
     assert clone("analyze", "my file.csv") == []
     assert clone.ran == ["course_utils", "analyze", "my file.csv"]
 
@@ -139,12 +140,15 @@ def test_install_only_installs_and_names_a_wrong_extra(clone):
     with pytest.raises(SystemExit, match="teach, site, test or nothing, not docs"):
         clone("install", "docs")
     assert not clone.venv.exists()
-    assert clone("install") == LEARNER and clone.status == 0 and clone.ran == []
+    assert clone("install") == LEARNER
+    assert clone.status == 0
+    assert clone.ran == []
 
 
 def test_the_tests_get_their_options_and_one_thread_each(clone):
     clone("test", "--quick", "-k", "conic")
-    assert clone.ran[0] == "pytest" and clone.ran[-3:] == ["--quick", "-k", "conic"]
+    assert clone.ran[0] == "pytest"
+    assert clone.ran[-3:] == ["--quick", "-k", "conic"]
     assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
 
 
@@ -155,7 +159,8 @@ def test_an_unfinished_first_install_starts_afresh(clone, answers):
         clone()
     half_written = clone.add_own_package()
     assert clone.ran == []
-    assert clone() == LEARNER and not half_written.exists()
+    assert clone() == LEARNER
+    assert not half_written.exists()
 
 
 def test_a_failed_extra_leaves_the_lessons_working(clone):
@@ -163,7 +168,8 @@ def test_a_failed_extra_leaves_the_lessons_working(clone):
     own, clone.pip_answers = clone.add_own_package(), [1]
     with pytest.raises(SystemExit, match="run this again"):
         clone("test")
-    assert clone() == [] and own.exists()
+    assert clone() == []
+    assert own.exists()
     assert clone("test") == EVERYTHING
 
 
@@ -173,7 +179,8 @@ def test_changed_requirements_update_what_is_there_in_place(clone, name):
     own = clone.add_own_package()
     with (clone.folder / name).open("a") as file:
         file.write("# changed\n")
-    assert clone() == INSTRUCTOR and own.exists()
+    assert clone() == INSTRUCTOR
+    assert own.exists()
     assert clone() == []
 
 
@@ -181,7 +188,8 @@ def test_a_moved_folder_starts_afresh(clone, tmp_path):
     clone("test")
     clone.folder = clone.folder.rename(tmp_path / "elsewhere")
     stale = clone.add_own_package()
-    assert clone() == LEARNER and not stale.exists()
+    assert clone() == LEARNER
+    assert not stale.exists()
 
 
 def test_it_starts_afresh_once_its_python_is_gone(clone):
@@ -202,7 +210,8 @@ def test_somebodys_own_environment_is_never_emptied(clone):
     own, clone.pip_answers = clone.add_own_package(), [1]
     with pytest.raises(SystemExit):
         clone()
-    assert clone() == LEARNER and own.exists()
+    assert clone() == LEARNER
+    assert own.exists()
 
 
 def test_a_folder_in_use_is_explained(clone):

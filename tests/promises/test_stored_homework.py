@@ -53,11 +53,13 @@ def test_a_stored_class_is_kept_when_a_late_file_comes(stored, tmp_path, program
     before, answers = (out / "grades.csv").read_bytes(), rows(out / "written.csv")
     grade(release, folder_of(tmp_path / "late", {"10.ipynb": WRONG_Q5}), out)
     assert column(out, "score") == {"7": "50", "8": "46", "9": "", "10": "44"}
-    assert grades(out)["8"]["late"] == "yes" and "a PDF" in grades(out)["9"]["reason"]
+    assert grades(out)["8"]["late"] == "yes"
+    assert "a PDF" in grades(out)["9"]["reason"]
     assert [row[:5] for row in rows(out / "written.csv")[:3]] == answers
     assert (out / "kept/grades-1.csv").read_bytes() == before
     said = grade(release, submissions, out)  # full marks stand; 8 used a name again
-    assert "; 1 run now" in said and "8 (bo): score 46 → 50 (q4 4 → 8)" in said
+    assert "; 1 run now" in said
+    assert "8 (bo): score 46 → 50 (q4 4 → 8)" in said
 
 
 @slow

@@ -1,1 +1,1 @@
-"""From the lessons' sources to notebooks and the site. Needs the `teach` extra."""
+"""Build the lessons' notebooks from their sources, and publish them at an address."""

@@ -1,4 +1,4 @@
-"""Where the course is published. `course publish` stores it; until then there is none."""
+"""Load and save the address of the course's repository, which `course publish` sets."""
 
 import json
 import re
@@ -36,13 +36,14 @@ class Address:
 
     @property
     def github(self) -> str | None:
-        """OWNER/NAME, if the repository is on GitHub."""
+        """Return OWNER/NAME if the repository is on GitHub, and otherwise None."""
         url = urlsplit(self.repo)
         on_github = url.hostname in ("github.com", "www.github.com")
         return url.path.strip("/").removesuffix(".git") if on_github else None
 
     @property
     def requirement(self) -> str:
+        """Return what to give pip to install the learner's package."""
         return f"git+{self.repo}@{self.ref}"
 
 
@@ -54,6 +55,7 @@ def parse(repo: str, ref: str) -> Address:
 
 
 def load() -> Address | None:
+    """Return the address, or None if the course has not been published."""
     path = FILE if FILE.exists() else next(iter(migrations.address_files()), None)
     if not path:
         return None

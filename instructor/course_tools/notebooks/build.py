@@ -1,4 +1,4 @@
-"""From the sources in notebooks/src/ and instructor/ to the committed, executed notebooks."""
+"""`course build`: make the committed notebooks from notebooks/src/ and the homework masters."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ CELL_SECONDS = 300  # nbclient would otherwise wait for ever
 
 
 def notebook(source: Path, language: str) -> NotebookNode:
-    """A lesson, unexecuted: its title, the badges if there are any, the set-up cell, the rest."""
+    """Make a lesson's notebook, not yet run: its title, any badges, the set-up cell, the rest."""
     nb = sources.read(source, language)
     for i, cell in enumerate(nb.cells):
         cell.id = f"cell-{i}"  # random ids would change with every build
@@ -53,6 +53,7 @@ def execute(nb: NotebookNode, keep_widgets: bool = False) -> NotebookNode:
 
 
 def execute_or_say(nb: NotebookNode, failure: str) -> NotebookNode:
+    """Run the notebook, or raise a ValueError that gives `failure` and then the cause."""
     try:
         return execute(nb)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
@@ -66,22 +67,22 @@ def homework(name: str, language: str) -> NotebookNode:
     return student_copy(name, language)
 
 
-def _recipes(names: Sequence[str]) -> dict[Path, Callable[[], NotebookNode]]:
-    """How to make each committed notebook whose name starts with one of `names`."""
-    recipes: dict[Path, Callable[[], NotebookNode]] = {}
+def _builders(names: Sequence[str]) -> dict[Path, Callable[[], NotebookNode]]:
+    """Map the path of each notebook that starts with one of `names` to a function that makes it."""
+    builders: dict[Path, Callable[[], NotebookNode]] = {}
     for language in LANGUAGES:
         for source in catalogue.lessons():
-            recipes[catalogue.lesson_path(source.stem, language)] = partial(
+            builders[catalogue.lesson_path(source.stem, language)] = partial(
                 notebook, source, language
             )
         for master in catalogue.homeworks():
             target = catalogue.homework_path(master.stem, language)
-            recipes[target] = partial(homework, master.stem, language)
-    stems = sorted({target.stem for target in recipes})
+            builders[target] = partial(homework, master.stem, language)
+    stems = sorted({target.stem for target in builders})
     for name in names:
         if not any(stem.startswith(name) for stem in stems):
             raise ValueError(f"no notebook starts with {name!r}; there are {', '.join(stems)}")
-    return {t: make for t, make in recipes.items() if t.stem.startswith(tuple(names) or "")}
+    return {t: make for t, make in builders.items() if t.stem.startswith(tuple(names) or "")}
 
 
 def _refuse(faults: list[str], advice: str) -> None:
@@ -98,10 +99,10 @@ def build(names: Sequence[str] = (), *, accept: bool = False) -> Iterator[Path]:
     """Execute and write each notebook; yield its path once it is written."""
     if not IN_CHECKOUT:
         raise ValueError("`course build` edits the course itself: run it in a clone")
-    recipes = _recipes(names)
+    builders = _builders(names)
     _check_languages(accept)
     translation.record(ROOT)
-    for target, make in recipes.items():
+    for target, make in builders.items():
         nb = execute_or_say(make(), f"{target.as_posix()} did not run, so it is unchanged")
         (ROOT / target).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / target).write_text(nbformat.writes(nb) + "\n", encoding="utf-8", newline="\n")
@@ -109,12 +110,14 @@ def build(names: Sequence[str] = (), *, accept: bool = False) -> Iterator[Path]:
 
 
 def _content(nb: NotebookNode) -> tuple:
+    """Return all that a notebook takes from its source, which leaves out the outputs."""
     kept = ("tags", "jupyter", "cellView")
     cells = [(cell.cell_type, cell.source, *map(cell.metadata.get, kept)) for cell in nb.cells]
     return cells, *map(nb.metadata.get, ("otter", "course", "course_checksum"))
 
 
 def _fault(path: Path, make: Callable[[], NotebookNode]) -> str | None:
+    """Say what is wrong with a committed notebook, if anything."""
     if not path.exists():
         return "is missing"
     nb = nbformat.read(path, as_version=4)
@@ -130,7 +133,7 @@ def _fault(path: Path, make: Callable[[], NotebookNode]) -> str | None:
 def check(names: Sequence[str] = ()) -> None:
     """Fail unless the committed notebooks match their sources. nbval checks their outputs."""
     _check_languages()
-    found = {target: _fault(ROOT / target, make) for target, make in _recipes(names).items()}
+    found = {target: _fault(ROOT / target, make) for target, make in _builders(names).items()}
     faults = [f"{target.as_posix()} {fault}" for target, fault in found.items() if fault]
     if not translation.is_recorded(ROOT):
         faults.append(f"{translation.LOCK.as_posix()} is out of date")

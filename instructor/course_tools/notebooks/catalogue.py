@@ -1,4 +1,4 @@
-"""Which lessons and homeworks there are, and where their notebooks go."""
+"""List the lessons and the homework masters, and give the paths of their notebooks."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ def homeworks() -> list[Path]:
 
 
 def folder(language: str) -> Path:
-    """Where a language's notebooks are, from the course's root."""
+    """Return the folder of a language's notebooks, relative to the course's root."""
     if language == "en":
         return Path("notebooks")
     return Path("notebooks", language)

@@ -1,4 +1,4 @@
-"""`course publish`: give the committed notebooks an address, without running them again."""
+"""`course publish`: write the repository's address into the notebooks, without running them."""
 
 import re
 from pathlib import Path
@@ -14,7 +14,7 @@ from course_utils.settings import LANGUAGES
 READMES = {"README.md": "notebooks", "README.zh.md": "notebooks/zh"}
 
 
-def _readdress(name: Path, setup: str) -> None:
+def _update_notebook(name: Path, setup: str) -> None:
     nb = nbformat.read(ROOT / name, as_version=4)
     as_built = has_checksum(nb)
     next(cell for cell in nb.cells if "course_utils.hosted" in cell.source).source = setup
@@ -25,14 +25,14 @@ def _readdress(name: Path, setup: str) -> None:
     (ROOT / name).write_text(nbformat.writes(nb) + "\n", encoding="utf-8", newline="\n")
 
 
-def _badge_readme(readme: Path, folder: str) -> None:
+def _update_readme(readme: Path, folder: str) -> None:
     line = f"<!-- badges -->\n{badges(f'{folder}/00_start_here.ipynb')}\n<!-- /badges -->"
     text = re.sub(r"(?s)<!-- badges -->.*?<!-- /badges -->", line, readme.read_text("utf-8"))
     readme.write_text(text, encoding="utf-8", newline="\n")
 
 
 def _setup_cells() -> dict[Path, str]:
-    """The set-up cell of each notebook that has been built."""
+    """Return the set-up cell of each notebook that has been built."""
     cells = {}
     for language in LANGUAGES:
         for source in catalogue.lessons():
@@ -49,9 +49,9 @@ def publish(repo: str, ref: str) -> str:
     address.save(published := address.parse(repo, ref))
     cells = _setup_cells()
     for name, setup in cells.items():
-        _readdress(name, setup)
+        _update_notebook(name, setup)
     for readme, folder in READMES.items():
-        _badge_readme(ROOT / readme, folder)
+        _update_readme(ROOT / readme, folder)
     said = f"{len(cells)} notebooks now install {published.requirement}. Commit and push."
     if not published.github:
         said += " Colab opens notebooks from GitHub only: it has no badge."

@@ -1,4 +1,4 @@
-"""The first code cell of every lesson and homework, and the badges above it."""
+"""Write the first code cell of every lesson and homework, and the badges above it."""
 
 from pathlib import PurePath
 from urllib.parse import quote

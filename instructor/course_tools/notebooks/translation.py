@@ -1,7 +1,8 @@
 """Keep the English and the Chinese in step, paragraph by paragraph.
 
-The lock file records a digest of both sides of every pair. When a recorded pair is gone but one
-of its sides lives on in a new pair, that paragraph was changed in one language only.
+translations.lock records a hash of the English and of the Chinese of every paragraph and `tr` call.
+If a recorded pair is gone, and one of its two hashes appears in a new pair, then that text was
+changed in one language only.
 """
 
 import ast
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import jupytext
 
 from course_tools.notebooks import catalogue
-from course_tools.notebooks.sources import halves, unmarked
+from course_tools.notebooks.sources import split_languages, unmarked
 
 LOCK = Path("notebooks", "src", "translations.lock")
 CHINESE = re.compile(r"[\u4e00-\u9fff]")
@@ -35,23 +36,23 @@ def _paragraphs(text: str) -> list[str]:
     return re.split(r"\n\s*\n", text)
 
 
-def _cells(path: Path) -> Iterator[tuple[str, str]]:
+def _pairs_in_notebook(path: Path) -> Iterator[tuple[str, str]]:
     for cell in jupytext.read(path).cells:
         if cell.cell_type == "markdown":
-            en, zh = halves(unmarked(cell.source))
+            en, zh = split_languages(unmarked(cell.source))
             if len(_paragraphs(en)) == len(_paragraphs(zh)):
                 yield from zip(_paragraphs(en), _paragraphs(zh), strict=True)
             else:
                 yield en, ""
         elif re.search(r"\btr\(", cell.source):  # other cells may hold magics, or Otter's marks
-            yield from _calls(cell.source)
+            yield from _pairs_in_code(cell.source)
 
 
-def _module(path: Path) -> Iterator[tuple[str, str]]:
-    return _calls(path.read_text(encoding="utf-8"))
+def _pairs_in_module(path: Path) -> Iterator[tuple[str, str]]:
+    return _pairs_in_code(path.read_text(encoding="utf-8"))
 
 
-def _calls(code: str) -> Iterator[tuple[str, str]]:
+def _pairs_in_code(code: str) -> Iterator[tuple[str, str]]:
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.Call(func=ast.Name(id="tr"), args=[en, zh]):
@@ -59,18 +60,18 @@ def _calls(code: str) -> Iterator[tuple[str, str]]:
 
 
 def _literal(node: ast.expr) -> str:
-    """A string's text with {} for whatever is computed: the same under every Python version."""
+    """Return a string's text, with {} for each computed part, so that no Python version differs."""
     if isinstance(node, ast.JoinedStr):
         return "".join(map(_literal, node.values))
     return str(node.value) if isinstance(node, ast.Constant) else "{}"
 
 
-def _pairs(root: Path) -> list[Pair]:
+def _all_pairs(root: Path) -> list[Pair]:
     readers = {
-        catalogue.LESSON_SOURCES: _cells,
-        catalogue.HOMEWORK_MASTERS: _cells,
-        "course_utils/**/*.py": _module,
-        "instructor/course_tools/**/*.py": _module,
+        catalogue.LESSON_SOURCES: _pairs_in_notebook,
+        catalogue.HOMEWORK_MASTERS: _pairs_in_notebook,
+        "course_utils/**/*.py": _pairs_in_module,
+        "instructor/course_tools/**/*.py": _pairs_in_module,
     }
     return [
         Pair(path.relative_to(root).as_posix(), en, zh)
@@ -80,7 +81,7 @@ def _pairs(root: Path) -> list[Pair]:
     ]
 
 
-def _lock(pairs: list[Pair]) -> str:
+def _lock_text(pairs: list[Pair]) -> str:
     return "".join(" ".join(pair) + "\n" for pair in sorted({pair.digest() for pair in pairs}))
 
 
@@ -94,8 +95,8 @@ def _untranslated(en: str, zh: str) -> bool:
 
 
 def faults(root: Path, *, accept: bool = False) -> list[str]:
-    """Paragraphs that lack a translation or, unless `accept`, changed in one language only."""
-    pairs = _pairs(root)
+    """Describe each text that lacks a translation or, unless `accept`, changed on one side only."""
+    pairs = _all_pairs(root)
     recorded = {Pair(*line.rsplit(" ", 2)) for line in _recorded(root).splitlines()}
     gone = set() if accept else recorded - {pair.digest() for pair in pairs}
     found = []
@@ -112,8 +113,10 @@ def faults(root: Path, *, accept: bool = False) -> list[str]:
 
 
 def is_recorded(root: Path) -> bool:
-    return _recorded(root) == _lock(_pairs(root))
+    """Return whether translations.lock is up to date."""
+    return _recorded(root) == _lock_text(_all_pairs(root))
 
 
 def record(root: Path) -> None:
-    (root / LOCK).write_text(_lock(_pairs(root)), encoding="utf-8", newline="\n")
+    """Write translations.lock."""
+    (root / LOCK).write_text(_lock_text(_all_pairs(root)), encoding="utf-8", newline="\n")

@@ -1,1 +1,1 @@
-"""From a master and a key to a class's homework."""
+"""Make a class's homework from a master and a secret key."""

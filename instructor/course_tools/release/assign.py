@@ -1,4 +1,4 @@
-"""Run Otter Assign on a master, and fit what it makes to this course."""
+"""Run Otter Assign on a master, and add the course's set-up cell and public checks."""
 
 import re
 import subprocess
@@ -39,6 +39,8 @@ _CHECKS = (
 
 @dataclass
 class Assigned:
+    """The notebooks and files that one master and one key give."""
+
     student: NotebookNode
     solution: NotebookNode
     autograder: dict[str, bytes]
@@ -46,7 +48,8 @@ class Assigned:
     written: dict[str, dict]  # for each written question, its points and its statement
 
 
-def _written(master: NotebookNode) -> dict[str, dict]:
+def _written_questions(master: NotebookNode) -> dict[str, dict]:
+    """Find the questions that a person marks."""
     found = {}
     for cell, following in zip(master.cells, master.cells[1:], strict=False):
         if cell.cell_type == "raw" and re.match(r"#\s*BEGIN QUESTION", cell.source, re.I):
@@ -59,8 +62,8 @@ def _written(master: NotebookNode) -> dict[str, dict]:
     return found
 
 
-def _fit(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> NotebookNode:
-    """Add the set-up and the public tests below the title."""
+def _add_set_up(nb: NotebookNode, name: str, language: str, public: dict[str, str]) -> NotebookNode:
+    """Add the set-up cell and the public tests below the title, and remove Otter's comments."""
     tests = "".join(f"    {question!r}: {source!r},\n" for question, source in public.items())
     checks = f"grader = PublicChecks({{\n{tests}}})"
     at = int(nb.cells[0].cell_type == "markdown")
@@ -82,6 +85,7 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 
 def _otter_assign(master: NotebookNode, path: Path, beside: Path) -> None:
+    """Save the master at `path`, with its support files from `beside`, and run Otter on it."""
     master = deepcopy(master)
     for cell in master.cells:  # Otter looks for support files beside the master
         if cell.cell_type == "raw" and re.match(r"#\s*ASSIGNMENT CONFIG", cell.source, re.I):
@@ -105,12 +109,14 @@ def _otter_assign(master: NotebookNode, path: Path, beside: Path) -> None:
 
 
 def _with_preamble(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Start each file of tests with the imports that every test may rely on."""
     tests = [name for name in files if name.startswith("tests/")]
     return files | {name: PREAMBLE.encode() + files[name] for name in tests}
 
 
 def assign(master: Path, key: str, language: str) -> Assigned:
-    nb, file = masters.drawn(master, key, language), f"{master.stem}.ipynb"
+    """Make the students' copy, the solution and Otter's autograder files for this key."""
+    nb, file = masters.filled_in(master, key, language), f"{master.stem}.ipynb"
     with TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
         _otter_assign(nb, folder / file, master.parent)
@@ -123,5 +129,5 @@ def assign(master: Path, key: str, language: str) -> Assigned:
     if not tests:
         raise ValueError(f"{master.name} has no question with tests")
     public = {Path(name).stem: re.sub(r"\r", "", given.pop(name).decode()) for name in tests}
-    student, solution = (_fit(n, master.stem, language, public) for n in (student, solution))
-    return Assigned(student, solution, autograder, given, _written(nb))
+    student, solution = (_add_set_up(n, master.stem, language, public) for n in (student, solution))
+    return Assigned(student, solution, autograder, given, _written_questions(nb))

@@ -1,4 +1,4 @@
-"""What a master says for the feedback: its questions' headings, and its `# EXPLAIN:` lines."""
+"""Read from a master what the feedback shows: its questions' titles and `# EXPLAIN:` lines."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _HEADING = re.compile(r"^#{2,} +(?:\d+\. )?(.*?)\s*([(（][^(（]*[)）])?$", re
 
 
 def _by_question(master: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
-    """Each cell with the name of the question that it is in, or with an empty one."""
+    """Yield each cell with the name of its question, which is "" outside any question."""
     name = ""
     for cell in master.cells:
         if cell.cell_type == "raw" and re.match(r"#\s*BEGIN QUESTION", cell.source, re.I):
@@ -23,7 +23,10 @@ def _by_question(master: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
 
 
 def titles(master: NotebookNode) -> dict[str, str]:
-    """The heading in a question's first text, or else the last one since the question before."""
+    """Return each question's title, such as "q1 · The transform".
+
+    It is the heading in the question's first text, or else the last one since the question before.
+    """
     found: dict[str, str] = {}
     heading = ""
     for name, cell in _by_question(master):
@@ -45,7 +48,7 @@ def _explanation(source: str, language: str) -> str:
 
 
 def explanations(master: NotebookNode, language: str) -> dict[str, dict[str, str]]:
-    """By question, then by the test's function or, for a doctest, by the name Otter gives it."""
+    """Return the `# EXPLAIN:` texts, by question and then by test. Doctests have Otter's names."""
     found: dict[str, dict[str, str]] = {}
     number = 0
     for name, cell in _by_question(master):

@@ -1,4 +1,4 @@
-"""The zip that Gradescope takes, and that `course grade` reads its tests from."""
+"""Make the autograder zip. Gradescope takes it, and `course grade` reads its tests from it."""
 
 import io
 import json
@@ -41,6 +41,7 @@ def _packages() -> Files:
 
 
 def _environment(text: bytes) -> bytes:
+    """Add the libraries that grading needs to Otter's environment.yml."""
     environment = yaml.safe_load(text)
     needs = requires("nonlinear-transforms-course") or []
     base = [need for need in needs if "extra" not in need and not need.startswith("jupyterlab")]
@@ -50,6 +51,7 @@ def _environment(text: bytes) -> bytes:
 
 
 def _config(text: bytes, release: Release) -> bytes:
+    """Add our plugin to Otter's configuration, in place of any earlier one of ours."""
     config = json.loads(text)
     config.pop("assignment_name", None)  # Otter would refuse a notebook with stripped metadata
     config["show_hidden"] = True  # after publishing; the plugin takes out the tests' messages
@@ -59,7 +61,7 @@ def _config(text: bytes, release: Release) -> bytes:
 
 
 def gradescope_zip(autograder: Files, release: Release) -> bytes:
-    """Otter's files, or those of an earlier zip, with today's package and plugin."""
+    """Zip Otter's files, or those of an earlier zip, with the current packages and plugin."""
     files = {n: data for n, data in autograder.items() if not n.startswith(OUR_CODE)}
     files |= _packages()
     files["environment.yml"] = _environment(files["environment.yml"])

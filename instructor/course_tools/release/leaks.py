@@ -10,10 +10,12 @@ MARKER = re.compile(
 
 
 def _lines(text: str) -> set[str]:
+    """Return the lines of some code, without comments or indentation."""
     return {" ".join(line.partition("#")[0].split()) for line in text.splitlines()}
 
 
 def refuse_leaks(made: Assigned, key: str | None) -> None:
+    """Raise a ValueError that quotes the first leak found. Pass no `key` to skip its search."""
     sources = [cell.source for cell in made.student.cells]
     files = [data.decode(errors="replace") for data in made.student_files.values()]
     text = "\n".join(sources + files)

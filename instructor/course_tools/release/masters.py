@@ -1,4 +1,4 @@
-"""From a master and a key to the notebook that Otter Assign reads.
+"""Find a master, and fill in the random numbers that a class's key draws.
 
 A master is an Otter Assign notebook. It may have code cells that start with `# DRAW`: those run
 here, with `rng` seeded by the key, and are then removed. `{{name}}` in any other cell is replaced
@@ -19,6 +19,7 @@ PLACEHOLDER = re.compile(r"\{\{([A-Za-z_]\w*)\}\}")
 
 
 def find(name: str) -> Path:
+    """Return the path of one of the course's masters, such as "hw1", or of a user's own."""
     bundled = {path.stem: path for path in catalogue.homeworks()}
     if name in bundled:
         return bundled[name]
@@ -27,8 +28,11 @@ def find(name: str) -> Path:
     raise ValueError(f"{name!r} is neither {', '.join(bundled)} nor a .md, .py or .ipynb master")
 
 
-def secret(name: str, key: str) -> bytes:
-    """Slow on purpose: students see numbers drawn from this, and could try keys against them."""
+def seed_for(name: str, key: str) -> bytes:
+    """Derive the seed of a homework's random numbers from the class's key.
+
+    It is slow on purpose: students see the numbers, and could try keys against them.
+    """
     return pbkdf2_hmac("sha256", key.encode(), name.encode(), 300_000)
 
 
@@ -37,14 +41,15 @@ def _text(value: Any, in_code: bool) -> str:
     return repr(value) if in_code else str(value)
 
 
-def drawn(master: Path, key: str, language: str) -> NotebookNode:
+def filled_in(master: Path, key: str, language: str) -> NotebookNode:
+    """Run the master's DRAW cells, and return it with each `{{name}}` replaced by its value."""
     nb = sources.read(master, language)
     draws = [
         c for c in nb.cells if c.cell_type == "code" and c.source.lstrip().startswith("# DRAW")
     ]
     if not draws:
         return nb
-    values: dict[str, Any] = {"rng": np.random.default_rng(list(secret(master.stem, key)))}
+    values: dict[str, Any] = {"rng": np.random.default_rng(list(seed_for(master.stem, key)))}
     for cell in draws:
         try:
             exec(cell.source, values)

@@ -1,4 +1,4 @@
-"""`course release`: one class's copy of a homework, its solution and its autograder."""
+"""`course release`: write one class's copy of a homework, its solution and its autograder."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from course_tools.release import explanations, masters
 from course_tools.release.assign import assign
 from course_tools.release.gradescope_zip import gradescope_zip
 from course_tools.release.leaks import refuse_leaks
-from course_tools.release.self_check import prove
+from course_tools.release.self_check import check_tests
 from course_utils.checksum import add_checksum
 
 PRACTICE_KEY = "the-public-practice-copy"
@@ -26,7 +26,7 @@ _FOR_PRACTICE = {
 
 
 def student_copy(name: str, language: str) -> NotebookNode:
-    """The copy in notebooks/homework/."""
+    """Make the practice copy of a homework, which is committed in notebooks/homework/."""
     nb = assign(masters.find(name), PRACTICE_KEY, language).student
     title, _, rest = nb.cells[0].source.partition("\n")
     nb.cells[0].source = f"{title}\n\n{_FOR_PRACTICE[language]}\n{rest}"
@@ -36,6 +36,7 @@ def student_copy(name: str, language: str) -> NotebookNode:
 
 
 def _blank(student: NotebookNode) -> Blank:
+    """Sort the code cells of the students' copy into given code, stubs and checks."""
     blank = Blank([], [], [])
     for cell in (cell for cell in student.cells if cell.cell_type == "code"):
         tags = cell.metadata.get("tags", [])
@@ -50,13 +51,14 @@ def _blank(student: NotebookNode) -> Blank:
 
 
 def release(homework: str, key: str, out: Path, language: str = "en") -> list[Path]:
+    """Write `out`/student and `out`/instructor, and return their files' paths."""
     if not key.strip():
         raise ValueError("the key is empty")
     master = masters.find(homework)
     name, made = master.stem, assign(master, key, language)
     # A short key may be an ordinary word of a bundled homework, which cannot hold any key.
     refuse_leaks(made, None if homework == name and len(key) < 12 else key)
-    draw = masters.secret(name, key)[:4].hex()
+    draw = masters.seed_for(name, key)[:4].hex()
     made.student.metadata.course["draw"] = made.solution.metadata.course["draw"] = draw
     student, solution = (nbformat.writes(nb).encode() for nb in (made.student, made.solution))
     blank = _blank(made.student)
@@ -64,12 +66,12 @@ def release(homework: str, key: str, out: Path, language: str = "en") -> list[Pa
         name,
         language,
         draw,
-        points=prove(made.autograder, blank, solution, student),
+        points=check_tests(made.autograder, blank, solution, student),
         written={question: WrittenQuestion(**about) for question, about in made.written.items()},
         blank=blank,
         prose=[cell.source for cell in made.student.cells if cell.cell_type == "markdown"],
         explanations=explanations.explanations(sources.read(master, language), language),
-        titles=explanations.titles(masters.drawn(master, key, language)),
+        titles=explanations.titles(masters.filled_in(master, key, language)),
     )
     handed_out = made.student_files | learner_wheel.files_for_notebooks()
     files = {

@@ -7,11 +7,11 @@ from course_tools import safe_files, versioned_json
 from course_tools.judge import autograder
 from course_tools.judge.autograder import ReleaseFolder
 from course_tools.release.gradescope_zip import gradescope_zip
-from course_tools.release.self_check import prove
+from course_tools.release.self_check import check_tests
 
 
 def retest(root: Path) -> str:
-    """The first call unpacks the tests. A later one checks them and puts them in the zip."""
+    """Unpack the tests for editing or, if they are unpacked, check them and update the zip."""
     folder = ReleaseFolder.open(root)
     files, edited = autograder.unzipped(folder.zip.read_bytes()), folder.edited_tests()
     instructor, name = root / "instructor", folder.record.name
@@ -23,7 +23,7 @@ def retest(root: Path) -> str:
         raise ValueError(f"{min(absent)} is gone; to drop a question, give its tests 0 points")
     files |= edited
     student = (root / f"student/{name}.ipynb").read_bytes()
-    points = prove(files, folder.record.blank, folder.solution.read_bytes(), student)
+    points = check_tests(files, folder.record.blank, folder.solution.read_bytes(), student)
     record = replace(folder.record, points=points)
     new = {
         folder.zip: gradescope_zip(files, record),

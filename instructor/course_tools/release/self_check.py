@@ -1,4 +1,4 @@
-"""Show that a homework's tests pass its solution and fail its blank copy."""
+"""Check that a homework's tests pass its solution and fail its blank copy."""
 
 from course_tools.gradebook.results import shortfall
 from course_tools.gradebook.submission import parsed
@@ -7,8 +7,10 @@ from course_tools.judge.runner import Runner
 from course_tools.records import Blank
 
 
-def prove(autograder: Files, blank: Blank, solution: bytes, student: bytes) -> dict[str, float]:
-    """Returns each question's points."""
+def check_tests(
+    autograder: Files, blank: Blank, solution: bytes, student: bytes
+) -> dict[str, float]:
+    """Grade the solution and the blank copy, and return what each question is worth."""
     with Runner(autograder, blank, sandbox=False) as runner:
         solved, empty = (runner.grade(parsed(nb).cells) for nb in (solution, student))
     if reason := solved.reason or empty.reason:

@@ -62,7 +62,7 @@ class Paper:
         self.name, self.key = name, key
         self.questions, self.given_cells, self.code_cells = {}, [], []
         block = "END QUESTION"
-        for cell in masters.drawn(masters.find(name), key, language).cells:
+        for cell in masters.filled_in(masters.find(name), key, language).cells:
             if cell.cell_type == "raw":
                 block = cell.source.splitlines()[0].removeprefix("# ")
             self._read(cell, block)

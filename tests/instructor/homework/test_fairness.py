@@ -221,12 +221,14 @@ def test_the_guide_of_hw1_quotes_the_class_s_errors(classes):
     for paper in classes("hw1"):
         guide = paper.questions["w1"].solution
         circle, conic = paper.solved["test_errors"]
-        assert f"{circle} and {conic}" in guide and abs(circle - conic) < 0.03
+        assert f"{circle} and {conic}" in guide
+        assert abs(circle - conic) < 0.03
         again = paper.run(
             [paper.questions["q4"].solution], paper.given | {"least_squares": logistic}
         )
         circle, conic = again["test_errors"]
-        assert f"{circle} and {conic}" in guide and circle - conic > 0.04
+        assert f"{circle} and {conic}" in guide
+        assert circle - conic > 0.04
 
 
 def test_the_best_circle_errs_on_15_percent():
@@ -244,7 +246,9 @@ def test_the_counts_of_hw2():
     def chance(N, n):
         return 2 * sum(comb(N - 1, k) for k in range(n)) / 2**N
 
-    assert comb(22, 2) == 231 and chance(462, 231) == 0.5 and chance(400, 231) > 0.99
+    assert comb(22, 2) == 231
+    assert chance(462, 231) == 0.5
+    assert chance(400, 231) > 0.99
     assert chance(400, 41) < 1e-60
     angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 400)
     circle = np.c_[np.cos(angles), np.sin(angles)]
@@ -293,7 +297,8 @@ def test_the_limits_in_the_guide_of_hw4(paper):
     names = paper("hw4").solved
     fit, Z, y = names["ring_ridge"], names["Z_day"], names["rentals"]
     w, freedom = fit(Z, y, 1e8)
-    assert np.allclose(Z @ w, y.mean()) and freedom == pytest.approx(1, abs=1e-4)
+    assert np.allclose(Z @ w, y.mean())
+    assert freedom == pytest.approx(1, abs=1e-4)
     unused = Z[:, 7] == 0
     w, _ = fit(Z[unused], y[unused], 2)
     assert w[7] == pytest.approx((w[6] + w[8]) / 2)
@@ -309,6 +314,7 @@ def test_the_guide_of_hw4_quotes_the_class_s_errors(classes):
         quoted = "gives {:.1f} and {:.1f}, and honest validation {:.1f} and {:.1f}"
         assert quoted.format(*leaky, *honest) in guide
         assert "{:.1f} for the line and {:.1f} for".format(*names["e_test"]) in guide
-        assert leaky[1] < leaky[0] and honest[1] - leaky[1] > 4 * abs(honest[0] - leaky[0])
+        assert leaky[1] < leaky[0]
+        assert honest[1] - leaky[1] > 4 * abs(honest[0] - leaky[0])
         for rows in [folds != k for k in range(6)]:  # each turn's rows, and then all
             assert SelectKBest(f_regression, k=2).fit(X[rows], y[rows]).get_support()[:6].sum() == 2

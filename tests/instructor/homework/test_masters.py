@@ -81,7 +81,8 @@ def test_a_blank_earns_nothing_and_is_told_why(paper, monkeypatch, name, languag
         answers = dict.fromkeys(re.findall(r"^(\w+) = .*# SOLUTION", asked.solution, re.M), ...)
         blank = paper(name).given | stubs | answers
         assert asked.score(blank) == 0
-        assert isinstance(asked.complaint(blank), AssertionError) and str(asked.complaint(blank))
+        assert isinstance(asked.complaint(blank), AssertionError)
+        assert str(asked.complaint(blank))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -124,8 +125,11 @@ def test_a_question_s_tests_have_different_names(paper, name):
 def test_the_example(paper):
     example = paper(str(EXAMPLE))
     asked, (check,) = example.questions["q1"], hidden_checks(example)
-    assert asked.complaint(example.solved) is None and asked.score(example.solved) == 5
+    assert asked.complaint(example.solved) is None
+    assert asked.score(example.solved) == 5
     no_repeats = example.answer("q1", (" + Q - 1", ""))
-    assert asked.complaint(no_repeats) is None and asked.score(no_repeats) == 0
+    assert asked.complaint(no_repeats) is None
+    assert asked.score(no_repeats) == 0
     cited = re.search(CITATION, explanation(check, "EXPLAIN")).groups()
-    assert TITLES[cited] in heading(*cited) and example.questions["w1"].solution
+    assert TITLES[cited] in heading(*cited)
+    assert example.questions["w1"].solution

@@ -29,7 +29,8 @@ def graded(hw1, tmp_path_factory):
 def test_every_mark_is_the_one_earned(graded, habit):
     row, (_, mark, words) = grades(graded)[habit], HABITS[habit]
     assert (row["status"], row["score"]) == ("graded", str(mark)), row["reason"]
-    assert words in row["reason"] and bool(words) == bool(row["reason"]), row["reason"]
+    assert words in row["reason"]
+    assert bool(words) == bool(row["reason"]), row["reason"]
 
 
 def test_a_blank_copy_gets_nothing_and_no_excuse(graded):
@@ -40,7 +41,8 @@ def test_the_summary_lists_the_marks_that_may_be_low(graded):
     page = (graded / "summary.html").read_text("utf-8")
     listed = page.partition("Marks that may be low")[2].partition("</ul>")[0]
     low = {key for key, reason in column(graded, "reason").items() if "may be low" in reason}
-    assert len(low) == listed.count("<li>") == 9 and "No module named" in listed
+    assert len(low) == listed.count("<li>") == 9
+    assert "No module named" in listed
 
 
 def test_a_borrowed_answer_is_told_so(graded):
@@ -73,4 +75,5 @@ def test_gradescope_gives_the_same_marks(graded, source, habit, monkeypatch):
     plugin.after_grading(results := GradingResults([]))
     tests = results.to_gradescope_dict(AutograderConfig(config))["tests"]
     scores = {test["name"]: f"{test['score']:g}" for test in tests if "score" in test}
-    assert len(scores) == 7 and scores.items() <= grades(graded)[habit].items()
+    assert len(scores) == 7
+    assert scores.items() <= grades(graded)[habit].items()

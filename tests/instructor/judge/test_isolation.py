@@ -76,7 +76,8 @@ def test_the_sandbox_hides_files_the_network_and_the_environment(hw1, tmp_path, 
         for boxed, leaks in [(True, 0), (False, 4)]:
             with opened(hw1, sandbox=boxed) as grader:
                 result = run(grader, *probes)
-            assert len(result.errors) == leaks and result.full, result.errors
+            assert len(result.errors) == leaks, result.errors
+            assert result.full
 
 
 def test_private_folders_are_masked_where_the_sandbox_would_show_them(hw1, tmp_path, monkeypatch):
@@ -126,7 +127,8 @@ def test_nothing_of_one_submission_reaches_the_next(grader):
     before = said(grader, draw)
     assert len(run(grader, FIRST, SECOND).errors) == 4  # in one process, every probe finds it
     result = run(grader, SECOND)
-    assert result.full and not result.errors, result.errors
+    assert not result.errors
+    assert result.full
     assert said(grader, draw) == before != said(grader, draw + "  # another notebook")
 
 
@@ -141,7 +143,8 @@ def test_too_many_processes_cost_only_their_statement(grader):
     many = "import subprocess\nfor _ in range(5000):\n    p = subprocess.Popen(['sleep', '987'])"
     result = run(grader, many)
     [error] = result.errors
-    assert result.full and ("too many processes" in error or "BlockingIOError" in error)
+    assert result.full
+    assert "too many processes" in error or "BlockingIOError" in error
     assert have_ended(list(psutil.process_iter()), "987")
 
 
@@ -160,14 +163,16 @@ def test_waiting_for_the_processor_is_not_charged(hw1):
             for rival in rivals:
                 rival.kill()
                 rival.wait()
-    assert result.full and not result.errors
+    assert result.full
+    assert not result.errors
 
 
 def test_a_system_that_cannot_fork_gets_the_same_marks(hw1, monkeypatch):
     monkeypatch.setattr(runner, "FORKS", False)
     with opened(hw1, sandbox=False, seconds=3) as grader:
         result = run(grader, "while True: pass")
-    assert result.full and "stopped after 3 seconds" in result.errors[0]
+    assert result.full
+    assert "stopped after 3 seconds" in result.errors[0]
 
 
 def test_a_run_that_timed_out_is_not_stored(hw1, tmp_path, monkeypatch):
@@ -195,7 +200,8 @@ def test_a_forged_result_above_the_maximum_needs_review(hw1, tmp_path):
     code += "\nos._exit(0)"
     grade(hw1, folder_of(tmp_path / "in", {"1.ipynb": notebook(add(code))}), tmp_path / "out")
     row = grades(tmp_path / "out")["1"]
-    assert (row["status"], row["score"]) == ("needs review", "") and "impossible" in row["reason"]
+    assert (row["status"], row["score"]) == ("needs review", "")
+    assert "impossible" in row["reason"]
 
 
 BROKEN_LAPACK = b"""
@@ -236,7 +242,9 @@ def test_killing_the_command_ends_the_students_code(hw1, tmp_path, flags):
 def test_without_bubblewrap_it_refuses(hw1, course, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     run = course("grade", hw1, hw1 / "student", "--out", tmp_path / "out")
-    assert run.status and "--no-sandbox" in run.err and "Gradescope" in run.err
+    assert run.status
+    assert "--no-sandbox" in run.err
+    assert "Gradescope" in run.err
 
 
 def test_a_sandbox_that_cannot_be_entered_runs_nothing(hw1, monkeypatch):

@@ -61,7 +61,8 @@ def test_a_lesson_that_fails_leaves_its_notebook_alone(tmp_path, monkeypatch):
 @pytest.mark.parametrize("path", ENGLISH, ids=short)
 def test_both_languages_run_the_same_code(path):
     en, zh = code(path), code(ROOT / "notebooks/zh" / short(path))
-    assert en[1:] == zh[1:] and 'language="zh"' in zh[0]
+    assert en[1:] == zh[1:]
+    assert 'language="zh"' in zh[0]
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=short)
@@ -69,7 +70,8 @@ def test_a_lesson_has_explorers_with_pictures_and_no_warnings(path):
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     data = [output.get("data", {}) for output in outputs]
     widgets = [i for i, shown in enumerate(data) if build.WIDGET_VIEW in shown]
-    assert widgets and all("image/png" in data[i - 2] for i in widgets)
+    assert widgets
+    assert all("image/png" in data[i - 2] for i in widgets)
     assert all("text/html" in data[i - 1] for i in widgets)  # the picture's caption
     assert not [output for output in outputs if output.get("name") == "stderr"]
 
@@ -78,29 +80,52 @@ def test_a_lesson_has_explorers_with_pictures_and_no_warnings(path):
 def test_links_between_notebooks_lead_somewhere(path):
     prose = "".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
     links = re.findall(r"\]\(([^:)]+\.ipynb)\)", prose)
-    assert links and all((path.parent / link).exists() for link in links)
+    assert links
+    assert all((path.parent / link).exists() for link in links)
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=short)
 def test_a_lesson_opens_on_its_title_with_the_set_up_folded(path):
     title, *rest = read(path).cells
     setup = next(cell for cell in rest if cell.cell_type == "code")
-    assert title.source.startswith("# ") and "set_up(" in setup.source
+    assert title.source.startswith("# ")
+    assert "set_up(" in setup.source
     assert setup.metadata.jupyter.source_hidden  # JupyterLab
-    assert setup.metadata.cellView == "form" and setup.source.startswith("# @title ")  # Colab
+    assert setup.metadata.cellView == "form"
+    assert setup.source.startswith("# @title ")
 
 
 def printed(path):
+    """Yield the source of each code cell, and the text that it stored."""
     for cell in read(path).cells:
-        for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            if "image/png" not in data and build.WIDGET_VIEW not in data:
-                yield output.get("text") or data.get("text/plain", "")
+        if cell.cell_type == "code":
+            shown = [output.get("data") or {"text/plain": output.text} for output in cell.outputs]
+            texts = [data for data in shown if not data.keys() & {"image/png", build.WIDGET_VIEW}]
+            yield cell.source, "\n".join(data.get("text/plain", "") for data in texts)
 
 
 @pytest.mark.parametrize("path", [path for path in LESSONS if "zh/" in short(path)], ids=short)
 def test_the_chinese_edition_prints_no_english_phrase(path):
-    assert not re.findall(r"\b[A-Za-z]{2,} [a-z]{2,}\b", "\n".join(printed(path)))
+    for _, text in printed(path):
+        assert not re.findall(r"\b[A-Za-z]{2,} [a-z]{2,}\b", text)
+
+
+@pytest.mark.parametrize("path", ENGLISH, ids=short)
+def test_the_chinese_edition_stores_the_numbers_that_nbval_checks_in_the_english(path):
+    numbers = re.compile(r"\d+(?:\.\d+)?").findall
+    chinese = printed(ROOT / "notebooks/zh" / short(path))
+    for (source, en), (_, zh) in zip(printed(path), chinese, strict=True):
+        if "quiz(" not in source:  # which computes nothing, and writes some numbers as words
+            assert sorted(numbers(zh)) == sorted(numbers(en)), source
+
+
+def test_the_chinese_edition_stores_no_words_that_the_sources_have_lost():
+    files = [*ROOT.glob("course_utils/**/*.py"), *catalogue.lessons(), *catalogue.homeworks()]
+    sources = "".join(file.read_text("utf-8") for file in files)
+    texts = [text for path in ROOT.glob("notebooks/zh/**/*.ipynb") for _, text in printed(path)]
+    phrases = set(re.findall("[\u4e00-\u9fff]+", "\n".join(texts)))
+    assert len(phrases) > 100
+    assert [phrase for phrase in phrases if phrase not in sources] == []
 
 
 @pytest.mark.slow
@@ -111,4 +136,5 @@ def test_nbval_fails_on_a_changed_number(tmp_path):
     nbformat.write(nb, tmp_path / "changed.ipynb")
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "changed.ipynb"]
     run = subprocess.run(nbval, cwd=tmp_path, capture_output=True, check=False)
-    assert run.returncode == 1 and b"1 failed" in run.stdout
+    assert run.returncode == 1
+    assert b"1 failed" in run.stdout

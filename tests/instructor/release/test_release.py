@@ -45,11 +45,14 @@ def test_the_solution_the_blank_and_the_other_key(two, program):
     assert (blank["score"], solution["score"], solution["max_score"]) == ("0", "50", "50")
     questions = [q for q in solution if q.startswith("q")]
     kept = sum(float(solution[q]) for q in questions if q not in NUMERIC[name])
-    assert other["status"] == "needs review" and "another release" in other["reason"]
-    assert f"it would score {kept:g}" in other["reason"] and not solution["reason"]
+    assert other["status"] == "needs review"
+    assert "another release" in other["reason"]
+    assert f"it would score {kept:g}" in other["reason"]
+    assert not solution["reason"]
     with (folder / "out/written.csv").open(encoding="utf-8-sig") as file:
         nothing, _, guide = (row["answer"] for row in csv.DictReader(file))
-    assert not nothing and "point" in guide
+    assert not nothing
+    assert "point" in guide
     record = json.loads((folder / "b/instructor/release.json").read_bytes())
     assert record["explanations"].keys() == record["points"].keys() < record["titles"].keys()
     assert not any(text.isascii() for q in record["explanations"].values() for text in q.values())
@@ -74,7 +77,8 @@ def test_the_public_checks_work_with_that_file_alone(two, tmp_path, monkeypatch)
     (tmp_path / "tests").mkdir()  # an unrelated folder, which Otter's own checks trip over
     nb = execute(nbformat.read(folder / f"a/instructor/{name}_solution.ipynb", 4))
     said = [cell.outputs[0].text for cell in nb.cells if cell.source.startswith("grader.check")]
-    assert len(said) >= 6 and all("✓" in text and "Hidden tests remain" in text for text in said)
+    assert len(said) >= 6
+    assert all("✓" in text and "Hidden tests remain" in text for text in said)
 
 
 MASTER = """# Mine
@@ -142,7 +146,8 @@ def own(tmp_path, course):
 
 
 def test_an_own_master_and_its_gradescope_zip(own, tmp_path):
-    assert not own().status and (tmp_path / "out/student/notes.txt").exists()
+    assert not own().status
+    assert (tmp_path / "out/student/notes.txt").exists()
     assert "give --out a new folder" in own(key="another-key").err
     nb = json.loads((tmp_path / "out/instructor/mine_solution.ipynb").read_bytes())
     nb["metadata"] = {"kernelspec": {"name": "foreign", "display_name": ""}}
@@ -169,7 +174,8 @@ def test_an_own_master_and_its_gradescope_zip(own, tmp_path):
     ],
 )
 def test_a_faulty_master_is_refused(own, tmp_path, old, new, cause):
-    assert cause in own(old, new).err and not (tmp_path / "out").exists()
+    assert cause in own(old, new).err
+    assert not (tmp_path / "out").exists()
 
 
 def test_own_allows_helpers_but_not_the_answer():
@@ -180,7 +186,7 @@ def test_own_allows_helpers_but_not_the_answer():
 
 
 def test_the_same_key_draws_the_same_homework():
-    a, b, c = (masters.drawn(masters.find("hw2"), key, "en").cells for key in "aab")
+    a, b, c = (masters.filled_in(masters.find("hw2"), key, "en").cells for key in "aab")
     assert [x.source for x in a] == [x.source for x in b] != [x.source for x in c]
 
 
@@ -211,10 +217,12 @@ def test_a_master_with_doctests(tmp_path, program):
     grade(tmp_path / "r", folder_of(tmp_path / "in", files), tmp_path / "g")
     assert column(tmp_path / "g", "score") == {"1": "3", "2": "0"}
     page = (tmp_path / "g/feedback/2.html").read_text("utf-8")
-    assert "Multiply." in page and "assert" not in page
+    assert "Multiply." in page
+    assert "assert" not in page
 
 
 @pytest.mark.parametrize(("folder", "words"), [("", "for practice"), ("zh", "仅供练习")])
 def test_the_practice_copies_say_so_at_the_top(folder, words):
     paths = list((ROOT / "notebooks" / folder / "homework").glob("*.ipynb"))
-    assert paths and all(words in nbformat.read(path, 4).cells[0].source for path in paths)
+    assert paths
+    assert all(words in nbformat.read(path, 4).cells[0].source for path in paths)
