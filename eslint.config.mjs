@@ -1,3 +1,5 @@
+// This is .mjs because "type": "module" in package.json would also apply to the scripts that
+// JupyterLab keeps in .venv, and break them.
 import js from "@eslint/js";
 import globals from "globals";
 
