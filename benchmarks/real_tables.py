@@ -72,7 +72,7 @@ def grid_search_error(train: pd.DataFrame, test: pd.DataFrame, classes: bool) ->
     degrees = [Q for Q in (1, 2, 3) if comb(d + Q, Q) <= min(3000, 2e7 / len(X))]
     learner, parameter = (LogisticRegression(max_iter=300), "C") if classes else (Ridge(), "alpha")
     model = Pipeline([("coding", coding), ("phi", PolynomialFeatures()), ("learner", learner)])
-    grid = {"phi__degree": degrees, f"learner__{knob}": np.logspace(-2, 2, 5)}
+    grid = {"phi__degree": degrees, f"learner__{parameter}": np.logspace(-2, 2, 5)}
     scoring = "accuracy" if classes else "neg_root_mean_squared_error"
     with warnings.catch_warnings(action="ignore"):
         score = GridSearchCV(model, grid, scoring=scoring).fit(X, train.y).score(test, test.y)
