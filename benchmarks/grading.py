@@ -1,4 +1,4 @@
-"""`course grade --jobs 1` on 20 different right submissions, beside `otter run` on each."""
+"""Time `course grade --jobs 1` on 20 different right submissions, against `otter run` on each."""
 
 import json
 import subprocess
@@ -18,6 +18,7 @@ PLOT = "import matplotlib.pyplot as plt\nplt.scatter(*X_train.T, c=y_train)\nplt
 
 
 def timed(work: Path, *command: object) -> float:
+    """Run a Python module as a command, and return the seconds that it took."""
     start = perf_counter()
     words = [sys.executable, "-m", *map(str, command)]
     subprocess.run(words, cwd=work, check=True, capture_output=True)
@@ -25,7 +26,7 @@ def timed(work: Path, *command: object) -> float:
 
 
 def submission(solution: bytes, n: int) -> bytes:
-    """Each has scratch work of its own, and one in four draws a figure."""
+    """Return the solution with scratch work of its own. One in four also draws a figure."""
     scratch = [f"tried = phi(X_train, {1 + n % 5})[{n}]\nprint(tried)"]
     if n % 4 == 0:
         scratch.append(PLOT)
@@ -33,13 +34,14 @@ def submission(solution: bytes, n: int) -> bytes:
 
 
 def plain_otter(work: Path) -> Path:
-    """The same tests without our plugin, which would add our own start-up to Otter's time."""
+    """Write the autograder zip without our plugin, which would add to Otter's time."""
     files = unzipped((work / "hw1/instructor/hw1_autograder.zip").read_bytes())
     config = json.loads(files["otter_config.json"]) | {"plugins": []}
     return pack(work / "plain.zip", files | {"otter_config.json": json.dumps(config)})
 
 
 def main(work: Path) -> bool:
+    """Print the timings, and return whether the target was met."""
     release("hw1", "the-benchmark-key", work / "hw1")
     solution = (work / "hw1/instructor/hw1_solution.ipynb").read_bytes()
     files = {f"{n}.ipynb": submission(solution, n) for n in range(STUDENTS)}

@@ -1,4 +1,4 @@
-"""Hits and false alarms of the search for similar answers, and the time that the pages take.
+"""Measure the hits and false alarms of the search for similar answers, and time the pages.
 
     python benchmarks/similarity.py          measure, on classes that played no part in tuning
     python benchmarks/similarity.py --tune   choose the thresholds
@@ -26,10 +26,11 @@ from statistics import median
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from course_tools.gradebook import marking
-from course_tools.gradebook.similarity import pairs
-from course_tools.gradebook.similarity.papers import Papers
-from course_tools.gradebook.similarity.strength import RULES, Comparison, Rules
+from course_tools.gradebook import marking_page
+from course_tools.gradebook.manual_marks import ManualMarks
+from course_tools.gradebook.similarity import groups
+from course_tools.gradebook.similarity.corpus import Corpus
+from course_tools.gradebook.similarity.scoring import THRESHOLDS, Comparison, Thresholds
 
 HELPERS = Path(__file__).parents[1] / "tests/helpers"
 sys.path.insert(0, str(HELPERS))
@@ -51,12 +52,17 @@ CANDIDATES = {
 
 @dataclass
 class Trial:
+    """One generated class: its planted (disguise, copier, source) copies, and its overlaps."""
+
     copies: list[tuple[str, str, str]]
     comparison: Comparison
 
 
 def trials(size: int, first_seed: int, with_copies: bool) -> Iterator[Trial]:
-    """With copies, about a third of a class has a part in one, and a large class has a ring."""
+    """Yield the generated classes of one size.
+
+    With copies, about a third of a class has a part in one, and a large class has a ring.
+    """
     between, of_solution = cycle(DISGUISES), cycle(DISGUISES)
     for seed in range(first_seed, first_seed + CLASSES[size]):
         language, planted = ["en", "zh"][seed % 2], {}
@@ -66,24 +72,30 @@ def trials(size: int, first_seed: int, with_copies: bool) -> Iterator[Trial]:
             planted["ring"] = RING if size >= 30 else []
         made = generated_class.generate(size, 1000 * size + seed, language, **planted)
         release, solution = generated_class.release(language), generated_class.solution(language)
-        yield Trial(made.copies, Comparison(Papers(made.marks, release, solution)))
+        yield Trial(made.copies, Comparison(Corpus(made.marks, release, solution)))
 
 
-def links(trial: Trial, rules: Rules) -> list[tuple[str, str]]:
-    """The two sides of everything that the page would show. The solution's id is ""."""
-    matches = [match for pair in pairs.listed(trial.comparison, rules) for match in pair.matches]
+def links(trial: Trial, thresholds: Thresholds) -> list[tuple[str, str]]:
+    """Return the two ids of every match that the page would show. The solution's id is ""."""
+    matches = [
+        match for one in groups.select(trial.comparison, thresholds) for match in one.matches
+    ]
     return [(m.left.marks[0].id if m.left.marks else "", m.right.marks[0].id) for m in matches]
 
 
-def false_alarms(trial: Trial, rules: Rules) -> int:
+def false_alarms(trial: Trial, thresholds: Thresholds) -> int:
+    """Count the matches between students whose work has no common source."""
     origin = {copier: source for _, copier, source in trial.copies}
-    return sum(origin.get(a, a) != origin.get(b, b) for a, b in links(trial, rules))
+    return sum(origin.get(a, a) != origin.get(b, b) for a, b in links(trial, thresholds))
 
 
 def outcomes(trial: Trial) -> Iterator[tuple[str, bool]]:
-    """A hit is a copier who is shown beside their source, or beside another copy of it."""
+    """Yield each planted copy's kind, and whether it was found.
+
+    It is found if the copier is shown beside their source, or beside another copy of it.
+    """
     origin = {copier: source for _, copier, source in trial.copies}
-    true = [link for link in links(trial, RULES) if len({origin.get(i, i) for i in link}) == 1]
+    true = [link for link in links(trial, THRESHOLDS) if len({origin.get(i, i) for i in link}) == 1]
     copiers = Counter(source for _, _, source in trial.copies)
     for disguise, copier, source in trial.copies:
         kind = disguise
@@ -104,7 +116,7 @@ def measure() -> None:
         column |= {k: f"{tally[k, True]}/{tally[k, True] + tally[k, False]}" for k in kinds}
         honest = trials(size, MEASURING + 100, with_copies=False)
         for name, classes in [("with copies", mixed), ("without", honest)]:
-            alarms = sum(false_alarms(trial, RULES) for trial in classes)
+            alarms = sum(false_alarms(trial, THRESHOLDS) for trial in classes)
             column[f"false alarms in all the classes {name}"] = str(alarms)
         for title, cell in column.items():
             table.setdefault(title, []).append(cell)
@@ -114,35 +126,35 @@ def measure() -> None:
 
 
 def tune() -> None:
-    """Each threshold alone: the lowest that keeps honest classes of every size within ALLOWED."""
+    """Print, for each threshold alone, the lowest value that keeps false alarms within ALLOWED."""
     honest = {size: list(trials(size, TUNING, with_copies=False)) for size in CLASSES}
-    off = Rules(inf, inf, inf, inf, inf)
+    off = Thresholds(inf, inf, inf, inf, inf)
 
-    def is_quiet(rules: Rules) -> bool:
+    def is_quiet(thresholds: Thresholds) -> bool:
         return all(
-            sum(false_alarms(trial, rules) for trial in classes) <= ALLOWED * len(classes)
+            sum(false_alarms(trial, thresholds) for trial in classes) <= ALLOWED * len(classes)
             for classes in honest.values()
         )
 
     for name, values in CANDIDATES.items():
         chosen = next((value for value in values if is_quiet(replace(off, **{name: value}))), None)
-        print(f"{name}: {chosen} (in use: {getattr(RULES, name)})")
+        print(f"{name}: {chosen} (in use: {getattr(THRESHOLDS, name)})")
 
 
 # In a new process, with only what `course grade` loads anyway, so that the imports are paid for.
 TIMED = """
 import sys, time, numpy, generated_class as made
-import course_tools.gradebook.reports.pages, course_tools.gradebook.written_answers
-import course_tools.gradebook.class_state, course_utils.tables.rows
+import course_tools.gradebook.reports.templating, course_tools.gradebook.written_answers
+from course_tools.gradebook.manual_marks import ManualMarks
 given = made.release(), made.solution()
 marks = made.generate(int(sys.argv[1]), 0, ring=["code: renamed"] * 4).marks
 start = time.process_time()
-from course_tools.gradebook import marking, similarity
+from course_tools.gradebook import marking_page, similarity
 similarity.page(similarity.find(marks, *given), given[0])
-marking.page(marks, *given)
+marking_page.page(marks, *given, ManualMarks())
 print(time.process_time() - start)
 """
-# From a score's first digit to the next student's answer, laid out.
+# Times each step from a score's first digit until the next student's answer is laid out.
 MARK_ALL = """(count) => Array.from({ length: count }, () => {
     const [start, box] = [performance.now(), document.getElementById("score")];
     box.value = "7";
@@ -161,17 +173,19 @@ def cpu_seconds(size: int) -> float:
 
 
 def figure(seed: int) -> str:
-    """About 30 kB, as a scatter plot is."""
+    """Return a random PNG in base64, of about 30 kB as a scatter plot is."""
     picture = Image.frombytes("RGB", (100, 100), random.Random(seed).randbytes(30_000))
     picture.save(data := io.BytesIO(), "png")
     return base64.b64encode(data.getvalue()).decode()
 
 
-def in_a_browser(path: Path, size: int) -> None:
+def time_in_browser(path: Path, size: int) -> None:
+    """Print how long Chromium takes to record a mark, and to reopen the marking page."""
     marks = generated_class.generate(size, 0).marks
     for seed, mark in enumerate(marks):
         mark.submission.figures = [figure(seed)]
-    path.write_bytes(marking.page(marks, generated_class.release(), generated_class.solution()))
+    release, solution = generated_class.release(), generated_class.solution()
+    path.write_bytes(marking_page.page(marks, release, solution, ManualMarks()))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(path.as_uri())
@@ -194,7 +208,7 @@ def timed() -> None:
     for size in (20, 500):
         print(f"{size} students: {cpu_seconds(size):.2f} CPU seconds for the search and both pages")
     with tempfile.TemporaryDirectory() as folder:
-        in_a_browser(Path(folder, "marking.html"), 500)
+        time_in_browser(Path(folder, "marking.html"), 500)
 
 
 if __name__ == "__main__":

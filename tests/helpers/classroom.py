@@ -1,6 +1,8 @@
-"""Notebooks and folders for the tests of grading. The benchmark uses them too.
+"""Build notebooks and folders for the tests and the benchmark of grading.
 
-They are made from hw1 as version 1.0 released it, so they do not follow the master's wording.
+They are made from a stored release of hw1, so rewording its master changes no test. `add`,
+`append`, `edit`, `rewrite` and `delete` each return a change, and `notebook` applies changes:
+`notebook(edit("rng=1", "rng=2"))` is the solution with another seed.
 """
 
 import csv
@@ -13,7 +15,7 @@ VERSION_1 = Path(__file__).parents[1] / "promises/version_1.zip"
 
 
 def unpack(folder):
-    """What version 1.0 wrote: release/, in/, out/, some pickles and a list of its names."""
+    """Unpack what version 1.0 wrote, with release/, in/ and out/, and return the folder."""
     with zipfile.ZipFile(VERSION_1) as archive:
         archive.extractall(folder)
     return folder
@@ -38,11 +40,14 @@ def source(cell):
 
 
 def at(nb, text):
+    """Return the index of the first cell that holds `text`, other than the set-up cell."""
     sources = map(source, nb["cells"])
     return next(i for i, s in enumerate(sources) if text in s and "PublicChecks" not in s)
 
 
 def add(*sources, above="def gradient", kind="code"):
+    """Insert new cells above the cell that holds the text `above`."""
+
     def change(nb):
         i = at(nb, above)
         nb["cells"][i:i] = [cell(text, kind) for text in sources]
@@ -51,10 +56,13 @@ def add(*sources, above="def gradient", kind="code"):
 
 
 def append(*sources):
+    """Add code cells at the end."""
     return lambda nb: nb["cells"].extend(map(cell, sources))
 
 
 def edit(old, new, *, within=None):
+    """Replace `old` by `new` in the first cell that holds `within`, or else `old`."""
+
     def change(nb):
         found = nb["cells"][at(nb, within or old)]
         assert old in source(found)
@@ -64,7 +72,7 @@ def edit(old, new, *, within=None):
 
 
 def rewrite(within, template, kind="code"):
-    """`{}` in the template stands for the cell's source."""
+    """Replace the cell that holds `within`. `{}` in the template stands for its source."""
 
     def change(nb):
         i = at(nb, within)
@@ -74,6 +82,8 @@ def rewrite(within, template, kind="code"):
 
 
 def delete(*texts):
+    """Delete the first cell that holds each text."""
+
     def change(nb):
         for text in texts:
             del nb["cells"][at(nb, text)]
@@ -82,6 +92,7 @@ def delete(*texts):
 
 
 def notebook(*changes, start=SOLUTION):
+    """Return the bytes of the solution, or of `start`, after these changes."""
     nb = json.loads(start)
     for change in changes:
         change(nb)
@@ -92,6 +103,7 @@ WRONG_Q5 = notebook(rewrite("w_curve =", "w_curve = [1, 0, 0, -1, 0, -2]"))  # w
 
 
 def folder_of(path, files):
+    """Write files, given as bytes by name, under `path`, and return `path`."""
     for name, data in files.items():
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         (path / name).write_bytes(data)
@@ -99,7 +111,7 @@ def folder_of(path, files):
 
 
 def pack(path, files):
-    """A zip in which every file has the same time stamp."""
+    """Write a zip in which every file has the same time stamp, and return its path."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
@@ -112,9 +124,11 @@ def rows(path, **options):
 
 
 def grades(out):
+    """Return the rows of grades.csv as dicts, by student id."""
     head, *body = rows(out / "grades.csv")
     return {row[0]: dict(zip(head, row, strict=True)) for row in body}
 
 
 def column(out, title):
+    """Return one column of grades.csv, by student id."""
     return {key: row[title] for key, row in grades(out).items()}

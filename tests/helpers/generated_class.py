@@ -1,4 +1,4 @@
-"""A generated class for a fixed homework: honest work, and copies under several disguises.
+"""Generate a class for a fixed homework: honest work, and copies under several disguises.
 
 A model wrote every answer here; no student did. An honest answer is drawn from several methods,
 each with choices of idiom: «a¦b¦c» is one of a, b and c, and earlier ones are likelier, so that
@@ -64,7 +64,10 @@ def release(language="en", name="hw1", draw="5ccc73d8"):
 
 
 def notebook(work, language="en"):
-    """`work` has an answer for each question. Blank lines round a function end its cell."""
+    """Return the notebook for `work`, which has an answer for each question.
+
+    Two blank lines in an answer start a new cell.
+    """
     code = [part for q in POINTS for part in (work[q] or STUBS[q]).split("\n\n\n")]
     cells = [Cell("code", source) for source in [*GIVEN, *code]]
     return Submission([*cells, Cell("markdown", STATEMENT[language]), Cell("markdown", work["w1"])])
@@ -79,6 +82,7 @@ def solution(language="en"):
 
 
 def mark(key, work, language="en", **fields):
+    """Return the mark of a student who earned every automatic point with this work."""
     questions = {q: QuestionResult(points, points, (2, 2), []) for q, points in POINTS.items()}
     pick = random.Random(key).choice
     defaults = {
@@ -100,7 +104,8 @@ def _likelier_first(options, rng):
     return rng.choices(options, [1 / (1 + place) for place in range(len(options))])[0]
 
 
-def _chosen(template, rng):
+def _fill_choices(template, rng):
+    """Replace each «a¦b¦c» in a template by one of its options."""
     count = 1
     while count:
         template, count = re.subn(
@@ -110,19 +115,19 @@ def _chosen(template, rng):
 
 
 def honest_code(question, rng, method=None):
-    text = _chosen(method or _likelier_first(BANK["code"][question], rng), rng)
+    text = _fill_choices(method or _likelier_first(BANK["code"][question], rng), rng)
     names = {key: rng.choice(options.split()) for key, options in BANK["names"].items()}
     return re.sub(r"\$(\w+)", lambda found: names[found[1]], text)
 
 
 def honest_words(language, rng):
-    points = [_chosen(rng.choice(ways), rng) for ways in BANK["words"][language].values()]
+    points = [_fill_choices(rng.choice(ways), rng) for ways in BANK["words"][language].values()]
     made = [point for point in points if rng.random() < 0.85] or points
     return {"en": " ", "zh": ""}[language].join(made)
 
 
 def honest(rng, language="en"):
-    """One question in twenty is left blank."""
+    """Return one student's own answers, by question. One code answer in twenty is blank."""
     work = {q: honest_code(q, rng) if rng.random() > 0.05 else "" for q in POINTS}
     return work | {"w1": honest_words(language, rng)}
 
@@ -131,6 +136,7 @@ def honest(rng, language="en"):
 
 
 def renamed(source, rng):
+    """Return the code with new names for its variables and arguments."""
     nodes = list(ast.walk(tree := ast.parse(source)))
     own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
@@ -146,7 +152,7 @@ def renamed(source, rng):
 
 
 def commented(source, rng):
-    """With other layout too: two spaces of indent, and lines broken inside brackets."""
+    """Return the code with comments added, two-space indents and lines broken in brackets."""
     lines = []
     for line in ast.unparse(ast.parse(source)).replace("    ", "  ").splitlines():
         indent = line.removesuffix(line.lstrip())
@@ -157,7 +163,7 @@ def commented(source, rng):
 
 
 def padded(source, rng):
-    """A statement that does nothing, after about one line in three."""
+    """Return the code with a statement that does nothing at about one line in three."""
     tree = ast.parse(source)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.Module | ast.FunctionDef | ast.For | ast.While):
@@ -194,12 +200,12 @@ class _Rewriter(ast.NodeTransformer):
 
 
 def rewritten(source, rng):
-    """Half of the products, comparisons, updates and returns are written another way."""
+    """Return the code with half of its products, comparisons, updates and returns rephrased."""
     return ast.unparse(_Rewriter(rng).visit(ast.parse(source)))
 
 
 def reworded(text, rng):
-    """The sentences in another order, with one word in seven changed or dropped."""
+    """Return the sentences in another order, with one word in seven changed or dropped."""
     sentences = re.findall(r"[^.。]+[.。]?", text)
     rng.shuffle(sentences)
     units = re.findall(r"[\u4e00-\u9fff]{1,2}|[^\s\u4e00-\u9fff]+\s*", " ".join(sentences))
@@ -210,6 +216,8 @@ def reworded(text, rng):
 
 
 def _all_code(*disguises):
+    """Make a disguise that copies every code answer through these transformations."""
+
     def copy(own, source, rng):
         code = {q: source[q] for q in POINTS}
         for disguise in disguises:
@@ -220,6 +228,8 @@ def _all_code(*disguises):
 
 
 def _some_code(count, disguise=lambda source, rng: source):
+    """Make a disguise that copies `count` of the longer code answers."""
+
     def copy(own, source, rng):
         long = [q for q in ("q1", "q2", "q3", "q4", "q6", "q7") if source[q]]
         return own | {q: disguise(source[q], rng) for q in rng.sample(long, min(count, len(long)))}
@@ -250,7 +260,11 @@ class Class:
 
 
 def generate(size, seed, language="en", copied=(), from_solution=(), ring=()):
-    """The last three name a disguise for each copier; a ring has one source. "" is the solution."""
+    """Return a class of `size` students, with some copies planted in it.
+
+    `copied`, `from_solution` and `ring` each name a disguise for every copier of that kind. A
+    ring's copiers share one source. In `copies`, the source "" is the solution.
+    """
     rng = random.Random(seed)
     works = {str(1001 + place): honest(rng, language) for place in range(size)}
     free, copies = rng.sample(list(works), size), []

@@ -1,60 +1,78 @@
-"""From a student's files to their automatic mark, or to the reason why a person must look."""
+"""Give a student's files an automatic mark, or the reason why a person must review them."""
 
 from dataclasses import dataclass
 
 from course_tools.gradebook import submission, written_answers
-from course_tools.gradebook.class_state import Entry, Store, digest_of
-from course_tools.gradebook.results import Results
-from course_tools.gradebook.students import Student, stem
+from course_tools.gradebook.class_state import ClassFolder, SubmittedFile, digest_of
+from course_tools.gradebook.results import ResultCache
+from course_tools.gradebook.students import Student, original_name
 from course_tools.records import Mark, Result, Submission
 from course_utils.settings import tr
 
 
 @dataclass
-class Candidate:
-    entry: Entry
+class Notebook:
+    """A submitted file that is a notebook of this homework."""
+
+    file: SubmittedFile
     submission: Submission
 
 
 @dataclass
-class Handed:
-    """A student's files, read."""
+class StudentWork:
+    """Everything that one student handed in."""
 
     student: Student
-    notebooks: list[Candidate]  # those that differ, with the latest last
-    problems: list[str]
+    notebooks: list[Notebook]  # without duplicates, and with the latest last
+    problems: list[str]  # why each other file cannot be graded
 
     @property
     def key(self) -> str:
-        return self.student.team or self.student.sender.id
+        """The id under which results are cached, which is shared by a team."""
+        return self.student.team or self.student.submitter.id
 
 
-def read(student: Student, store: Store) -> Handed:
-    handed = Handed(student, [], [])
-    for entry in sorted(student.entries, key=lambda entry: (entry.order, entry.name)):
+def read(student: Student, class_folder: ClassFolder) -> StudentWork:
+    """Read a student's files from the output folder's copies."""
+    work = StudentWork(student, [], [])
+    for file in sorted(student.entries, key=lambda file: (file.order, file.name)):
         try:
-            found = store.read(entry)
-        except ValueError as why:
-            handed.problems.append(f"{entry.name}: {why}")
+            found = class_folder.read(file)
+        except ValueError as error:
+            work.problems.append(f"{file.name}: {error}")
             continue
-        handed.notebooks = [c for c in handed.notebooks if c.submission.cells != found.cells]
-        handed.notebooks.append(Candidate(entry, found))
-    return handed
+        work.notebooks = [c for c in work.notebooks if c.submission.cells != found.cells]
+        work.notebooks.append(Notebook(file, found))
+    return work
 
 
-def _is_unclear(latest: Entry, result: Result, other: Entry, other_result: Result) -> bool:
-    """A file sent again replaces the earlier one. One with another name may be only a draft."""
+def _is_ambiguous(
+    latest: SubmittedFile, result: Result, other: SubmittedFile, other_result: Result
+) -> bool:
+    """Return whether it is unclear that the latest notebook replaces another one.
+
+    A file sent again replaces the earlier one. A later file with another name and a lower score may
+    be only a draft.
+    """
     if latest.order == other.order:
         return True
-    return stem(latest.name) != stem(other.name) and other_result.score > result.score
+    return (
+        original_name(latest.name) != original_name(other.name)
+        and other_result.score > result.score
+    )
 
 
-def _choose(handed: Handed, results: Results, mark: Mark) -> tuple[Candidate, Result]:
-    """The notebook that markers see, and the result."""
-    graded = [(c, results.get(handed.key, c.submission.cells)) for c in handed.notebooks]
+def _choose_notebook(
+    work: StudentWork, results: ResultCache, mark: Mark
+) -> tuple[Notebook, Result]:
+    """Grade each notebook, and return the one that counts and its result.
+
+    If that is unclear, return the best one for markers to see, with a result that asks for review.
+    """
+    graded = [(c, results.get(work.key, c.submission.cells)) for c in work.notebooks]
     *others, (latest, result) = graded
-    if any(_is_unclear(latest.entry, result, c.entry, r) for c, r in others):
-        listed = ", ".join(c.entry.name for c, _ in graded)
+    if any(_is_ambiguous(latest.file, result, c.file, r) for c, r in others):
+        listed = ", ".join(c.file.name for c, _ in graded)
         mark.notes.append(f"they would score {', '.join(f'{r.score:g}' for _, r in graded)}")
         reason = tr(
             f"repeated, and it is not clear which counts: {listed}",
@@ -63,36 +81,44 @@ def _choose(handed: Handed, results: Results, mark: Mark) -> tuple[Candidate, Re
         best, _ = max(graded, key=lambda pair: pair[1].score)
         return best, Result(reason=reason)
     if others:
-        listed = ", ".join(f"{c.entry.name} (worth {r.score:g})" for c, r in others)
-        mark.notes.append(f"repeated: graded the latest, {latest.entry.name}, and not {listed}")
+        listed = ", ".join(f"{c.file.name} (worth {r.score:g})" for c, r in others)
+        mark.notes.append(f"repeated: graded the latest, {latest.file.name}, and not {listed}")
     return latest, result
 
 
 def _version(contents: object) -> str:
+    """Return the id of one version of a student's work."""
     return "v" + digest_of(contents)[:8]  # a letter, or Excel would make it a number
 
 
-def mark(handed: Handed, results: Results) -> Mark:
-    student, sender, release = handed.student, handed.student.sender, results.release
-    mark = Mark(sender.id, sender.name, sender.late, team=student.team, reply=sender.reply)
+def mark(work: StudentWork, results: ResultCache) -> Mark:
+    """Grade a student's work, and return their mark before anything that people entered."""
+    student, submitter, release = work.student, work.student.submitter, results.release
+    mark = Mark(
+        submitter.id,
+        submitter.name,
+        submitter.late,
+        team=student.team,
+        reply=submitter.feedback_name,
+    )
     mark.notes += student.notes
-    if not handed.notebooks:
-        mark.result = Result(reason="; ".join(handed.problems))
+    if not work.notebooks:
+        mark.result = Result(reason="; ".join(work.problems))
         mark.file = student.entries[-1].name
         mark.version = _version(sorted(student.contents))
         return mark
-    latest, result = _choose(handed, results, mark)
-    mark.file, mark.submission = latest.entry.name, latest.submission
+    latest, result = _choose_notebook(work, results, mark)
+    mark.file, mark.submission = latest.file.name, latest.submission
     mark.version = _version(latest.submission.cells)
     mark.code = submission.code_answers(latest.submission, release, results.runner.answers)
-    answers = written_answers.answers(latest.submission, release)
+    answers = written_answers.find(latest.submission, release)
     mark.written = answers.texts
     mark.result = result
-    hold = student.hold
+    review_reason = student.review_reason
     if not result.full:
-        hold = hold or submission.other_numbers(latest.submission, release)
-    if hold and not result.reason:
-        mark.result = Result(reason=hold)
+        review_reason = review_reason or submission.wrong_copy_warning(latest.submission, release)
+    if review_reason and not result.reason:
+        mark.result = Result(reason=review_reason)
         mark.notes.append(f"as it is, it would score {result.score:g}")
-    mark.notes += [*answers.notes, *handed.problems]
+    mark.notes += [*answers.notes, *work.problems]
     return mark

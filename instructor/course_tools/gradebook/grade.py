@@ -1,4 +1,4 @@
-"""`course grade`: a whole class, from the platform's download to its gradebook and feedback."""
+"""Run `course grade`: from a class's download to its gradebook, feedback and other reports."""
 
 import os
 import sys
@@ -12,12 +12,20 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from course_tools import migrations, safe_files
-from course_tools.gradebook import automatic_marks, class_list, students, totals
-from course_tools.gradebook.class_state import Store
+from course_tools.gradebook import (
+    automatic_marks,
+    class_list,
+    manual_marks,
+    score_changes,
+    students,
+    totals,
+)
+from course_tools.gradebook.class_state import ClassFolder
+from course_tools.gradebook.manual_marks import ManualMarks
 from course_tools.gradebook.platform_gradebook import Gradebook
-from course_tools.gradebook.reports.assemble import write_reports
+from course_tools.gradebook.reports.build import write_reports
 from course_tools.gradebook.reports.summary import Summary
-from course_tools.gradebook.results import Results
+from course_tools.gradebook.results import ResultCache
 from course_tools.judge import autograder
 from course_tools.judge.autograder import ReleaseFolder
 from course_tools.judge.runner import CELL_SECONDS, Runner
@@ -26,8 +34,8 @@ from course_utils.settings import configure, current
 
 
 @contextmanager
-def _alone_in(out: Path) -> Iterator[None]:
-    """The system frees the lock if its holder is killed."""
+def _locked(out: Path) -> Iterator[None]:
+    """Wait until no other run is using `out`, and lock it. A killed run's lock frees itself."""
     lock = FileLock(out / ".lock")
     try:
         lock.acquire(timeout=0)
@@ -42,7 +50,8 @@ def _alone_in(out: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _speaking(language: str) -> Iterator[None]:
+def _in_language(language: str) -> Iterator[None]:
+    """Write messages in this language within the block."""
     before = current.language
     configure(language=language)
     try:
@@ -51,24 +60,27 @@ def _speaking(language: str) -> Iterator[None]:
         configure(language=before)
 
 
-def _autograder(folder: ReleaseFolder) -> autograder.Files:
+def _autograder_files(folder: ReleaseFolder) -> autograder.Files:
+    """Return the files of the autograder zip, unless edited tests are not yet in it."""
     files, edited = autograder.unzipped(folder.zip.read_bytes()), folder.edited_tests()
     if edited and edited != autograder.tests(files):
         raise ValueError(f"the tests have been edited; run `course retest {folder.root}` first")
     return files
 
 
-def _gradebook(store: Store, path: Path | None, column: str | None) -> Gradebook | None:
-    """The export that is given, or else the last that was."""
-    ledger = store.ledger
-    ledger.column = column or ledger.column
+def _open_gradebook(
+    class_folder: ClassFolder, path: Path | None, column: str | None
+) -> Gradebook | None:
+    """Open the export that this run was given, or else the last one that was given."""
+    state = class_folder.state
+    state.column = column or state.column
     if path:
-        book = Gradebook(path, ledger.homework, ledger.column)
-        ledger.gradebook = store.keep(book.data, ".csv")
+        book = Gradebook(path, state.homework, state.column)
+        state.gradebook = class_folder.keep_copy(book.data, ".csv")
         return book
-    if not ledger.gradebook:
+    if not state.gradebook:
         return None
-    book = Gradebook(store.path(ledger.gradebook), ledger.homework, ledger.column)
+    book = Gradebook(class_folder.path(state.gradebook), state.homework, state.column)
     book.notes.append(
         "gradebook.csv is made from the export that you gave earlier. If marks have been entered "
         "on the platform since, give a new export with --gradebook."
@@ -76,57 +88,67 @@ def _gradebook(store: Store, path: Path | None, column: str | None) -> Gradebook
     return book
 
 
-def _refuse_a_stranger(store: Store, book: Gradebook | None) -> None:
-    """One misnamed file would otherwise add a student to the class for good."""
-    *earlier, latest = store.ledger.deliveries
+def _refuse_unknown_id(class_folder: ClassFolder, book: Gradebook | None) -> None:
+    """Raise a ValueError if a file given by itself is named after no known student.
+
+    One misnamed file would otherwise add a student to the class for good.
+    """
+    *earlier, latest = class_folder.state.deliveries
     if book and earlier and latest.chosen:
-        [student, *_] = students.current([latest], store.ledger.homework, book.layout)
-        if (key := student.sender.id) not in book.names:
+        [student, *_] = students.identify([latest], class_folder.state.homework, book.layout)
+        if (key := student.submitter.id) not in book.names:
             raise ValueError(
                 f"{key} is no id of the gradebook. Name the file after the student's id in "
                 f"grades.csv, as {next(iter(book.names))}.ipynb"
             )
 
 
-def _mark_all(everyone: list[automatic_marks.Handed], results: Results, jobs: int) -> list[Mark]:
+def _mark_all(
+    class_work: list[automatic_marks.StudentWork], results: ResultCache, jobs: int
+) -> list[Mark]:
+    """Give every student an automatic mark, running `jobs` notebooks at a time."""
     to_run = [
         notebook.submission.cells
-        for handed in everyone
-        for notebook in handed.notebooks
-        if not results.stored(handed.key, notebook.submission.cells)
+        for work in class_work
+        for notebook in work.notebooks
+        if not results.stored(work.key, notebook.submission.cells)
     ]
     if to_run:
         code = (cell.source for cells in to_run for cell in cells if cell.cell_type == "code")
         results.runner.warm_up("\n".join(code))
-        results.prove_environment()
+        results.check_environment()
     pool = ThreadPoolExecutor(jobs)
     try:
-        marks = pool.map(lambda handed: automatic_marks.mark(handed, results), everyone)
-        return list(tqdm(marks, "grading", len(everyone), unit="student", disable=None))
+        marks = pool.map(lambda work: automatic_marks.mark(work, results), class_work)
+        return list(tqdm(marks, "grading", len(class_work), unit="student", disable=None))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _class(store: Store, book: Gradebook | None, results: Results, jobs: int) -> list[Mark]:
-    ledger, layout = store.ledger, book.layout if book else None
-    found = students.current(ledger.deliveries, ledger.homework, layout)
-    marks = _mark_all([automatic_marks.read(student, store) for student in found], results, jobs)
+def _mark_class(
+    class_folder: ClassFolder, book: Gradebook | None, results: ResultCache, jobs: int
+) -> list[Mark]:
+    """Return the automatic marks of the whole class, including those who sent nothing."""
+    state, layout = class_folder.state, book.layout if book else None
+    found = students.identify(state.deliveries, state.homework, layout)
+    marks = _mark_all(
+        [automatic_marks.read(student, class_folder) for student in found], results, jobs
+    )
     given_again = {mark.id for mark in marks} | {s.team.rpartition("_")[2] for s in found}
-    marks += [deepcopy(mark) for mark in ledger.inherited if mark.id not in given_again]
-    marks.sort(key=class_list.by_id)
-    return class_list.enrol(marks, book) if book else marks
+    marks += [deepcopy(mark) for mark in state.inherited if mark.id not in given_again]
+    marks.sort(key=class_list.sort_key)
+    return class_list.merge(marks, book) if book else marks
 
 
-def _finish(store: Store, marks: list[Mark]) -> Summary:
-    """Add people's marks and the late rule, and see what has moved."""
-    release, ledger = store.release, store.ledger
-    problems = totals.enter(store.out / "marks", marks, release, ledger)
+def _add_totals(class_folder: ClassFolder, marks: list[Mark], manual: ManualMarks) -> Summary:
+    """Add up the totals under the late rule, record what changed, and start the summary."""
+    release, state = class_folder.release, class_folder.state
     for mark in marks:
-        mark.late |= mark.id in ledger.late.also
-        totals.add_up(mark, release, ledger.late)
-    class_list.record_changes(marks, release, ledger)
-    summary = Summary(release, marks, problems, ledger.changes, ledger.runs, ledger.late)
-    if unknown := {*ledger.late.exempt, *ledger.late.also} - {mark.id for mark in marks}:
+        mark.late |= mark.id in state.late.also
+        totals.set_total(mark, release, state.late)
+    score_changes.record(marks, release, state)
+    summary = Summary(release, marks, manual.problems, state.changes, state.runs, state.late)
+    if unknown := {*state.late.exempt, *state.late.also} - {mark.id for mark in marks}:
         summary.notes.append(f"The late rule names no student with {', '.join(sorted(unknown))}.")
     return summary
 
@@ -146,37 +168,41 @@ def grade(
     late_exempt: list[str] | None = None,
     late: list[str] | None = None,
 ) -> str:
-    """Add `submissions` to the class in `out`, write its reports, and say what is left to do."""
+    """Add `submissions` to the class in `out`, write its reports, and say what is left to do.
+
+    `folder` is what `course release` wrote. The other arguments are the command's options.
+    """
     released = ReleaseFolder.open(folder)
-    release, files = released.record, _autograder(released)
+    release, files = released.record, _autograder_files(released)
     if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
         raise ValueError(f"{gradebook} would be overwritten; move it, or give another --out")
     if not submissions and not (out / "class.json").exists():
         raise ValueError(f"give the submissions: {out} has no class in it yet")
     (out / "marks").mkdir(parents=True, exist_ok=True)
     private = list(filter(None, [folder, submissions, out, gradebook]))
-    with _alone_in(out), _speaking(release.language):
-        store = Store(out, release)
-        ledger = store.ledger
-        totals.amend(ledger.late, late_penalty, late_exempt, late)
-        ledger.seconds = float(seconds or ledger.seconds or CELL_SECONDS)
-        if store.is_new:
-            ledger.inherited = migrations.marks(out, release)
-        book = _gradebook(store, gradebook, column)
-        ledger.overwrite = overwrite or (ledger.overwrite and not gradebook)
+    with _locked(out), _in_language(release.language):
+        class_folder = ClassFolder(out, release)
+        state = class_folder.state
+        totals.update_late_rule(state.late, late_penalty, late_exempt, late)
+        state.seconds = float(seconds or state.seconds or CELL_SECONDS)
+        if class_folder.is_new:
+            state.inherited = migrations.marks(out, release)
+        book = _open_gradebook(class_folder, gradebook, column)
+        state.overwrite = overwrite or (state.overwrite and not gradebook)
         with Runner(
             files,
             release.blank,
             sandbox=sandbox,
-            seconds=ledger.seconds,
+            seconds=state.seconds,
             language=release.language,
             private=private,
         ) as runner:
             if submissions:
-                store.take_in(submissions)
-                _refuse_a_stranger(store, book)
-            results = Results(out / "results", released, runner)
-            marks = _class(store, book, results, jobs or min(os.cpu_count() or 1, 8))
-        summary = _finish(store, marks)
-        write_reports(store, summary, results.solution, book)
-    return f"{summary.text(len(results.fresh))}\nSee {out / 'summary.html'}."
+                class_folder.add_batch(submissions)
+                _refuse_unknown_id(class_folder, book)
+            results = ResultCache(out / "results", released, runner)
+            marks = _mark_class(class_folder, book, results, jobs or min(os.cpu_count() or 1, 8))
+        manual = manual_marks.apply(out / "marks", marks, release, state)
+        summary = _add_totals(class_folder, marks, manual)
+        write_reports(class_folder, summary, manual, results.solution, book)
+    return f"{summary.text(len(results.newly_run))}\nSee {out / 'summary.html'}."

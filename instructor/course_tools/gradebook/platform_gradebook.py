@@ -1,20 +1,23 @@
-"""The platform's own gradebook: who is in the class, and where their marks go."""
+"""Read the gradebook that Canvas or Moodle exports, and fill in our marks for importing."""
 
 import codecs
 import csv
 import io
 from pathlib import Path
 
-from course_tools import safe_files
 from course_tools.gradebook.platforms import canvas, moodle
-from course_tools.gradebook.platforms.common import Layout, Rows, number, plain
+from course_tools.gradebook.platforms.common import GradebookLayout, Rows, normalise, number
 from course_utils.tables.rows import as_text
 
-PLATFORMS = [canvas.layout, moodle.layout]
+# Canvas is first, since a name in its first column may look like Moodle's "Participant 7".
+PLATFORMS = [canvas, moodle]
 
 
 def split(text: str) -> tuple[Rows, str]:
-    """The rows, by whichever separator makes the most cells at the top; and that separator."""
+    """Parse CSV text, and return its rows and its separator.
+
+    The separator is whichever gives the most cells in the first ten rows.
+    """
     tables = {
         separator: list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
         for separator in ",;\t"
@@ -24,6 +27,8 @@ def split(text: str) -> tuple[Rows, str]:
 
 
 class Gradebook:
+    """An exported gradebook: who is in the class, and which column takes this homework."""
+
     def __init__(self, path: Path, homework: str, column: str | None) -> None:
         self.data = path.read_bytes()
         try:
@@ -33,42 +38,46 @@ class Gradebook:
             raise ValueError(f"{path.name} is not a CSV file: {error}") from None
         self.encoding = "utf_8_sig" if self.data.startswith(codecs.BOM_UTF8) else "utf_8"
         self.newline = "\r\n" if "\r\n" in text else "\n"
-        self.layout = book = self._layout(path, homework, column)
-        self.header, self.row_of, self.column = book.header, book.row_of, book.column
-        self.names, self.late, self.maximum = book.names, book.late, book.maximum
-        self.notes = book.notes
-        self.kept: list[str] = []  # those of the notes that are on a mark unlike ours
-        cells = {key: plain(row[self.column]) for key, row in self.row_of.items()}
+        self.layout = layout = self._read_layout(path, homework, column)
+        self.header, self.row_of, self.column = layout.header, layout.row_of, layout.column
+        self.names, self.late, self.maximum = layout.names, layout.late, layout.maximum
+        self.notes = layout.notes
+        self.conflicts: list[str] = []  # the notes about a kept number that differs from ours
+        cells = {key: normalise(row[self.column]) for key, row in self.row_of.items()}
         self.excused = {key for key, text in cells.items() if text in ("ex", "excused")}
 
-    def _layout(self, path: Path, homework: str, column: str | None) -> Layout:
-        for layout in PLATFORMS:
-            if found := layout(self.rows, homework, column):
-                return found
+    def _read_layout(self, path: Path, homework: str, column: str | None) -> GradebookLayout:
+        for platform in PLATFORMS:
+            if layout := platform.read_gradebook(self.rows, homework, column):
+                return layout
         raise ValueError(
             f"{path.name} is neither a Canvas gradebook (columns Student and ID) nor a Moodle "
             "grading worksheet (a first column such as 'Participant 7'), saved as CSV"
         )
 
     def _enter(self, key: str, score: float, overwrite: bool) -> None:
+        """Put a score in a student's cell, or note why the cell is left as it is."""
         row, ours = self.row_of[key], f"{score:g}"
-        held = row[self.column].strip()
-        theirs = number(held)
+        existing = row[self.column].strip()
+        theirs = number(existing)
         if theirs is not None and abs(theirs - score) <= 0.005:
             return  # both platforms export two decimals
         who = f"{key} ({self.names[key]})" if self.names[key] else key
-        if held and not (overwrite and theirs is not None):
-            self.notes.append(f"The gradebook keeps {held} for {who}; our mark is {ours}.")
+        if existing and not (overwrite and theirs is not None):
+            self.notes.append(f"The gradebook keeps {existing} for {who}; our mark is {ours}.")
             if theirs is not None:
-                self.kept.append(self.notes[-1])
+                self.conflicts.append(self.notes[-1])
             return
-        if held:
-            self.notes.append(f"The gradebook's {held} for {who} is replaced by {ours}.")
+        if existing:
+            self.notes.append(f"The gradebook's {existing} for {who} is replaced by {ours}.")
         row[self.column] = ours.replace(".", ",") if "," in self.maximum else ours
 
-    def filled(self, scores: dict[str, float], possible: float, overwrite: bool = False) -> bytes:
-        """The file, with marks in the empty cells. `overwrite` replaces numbers too, but no word
-        such as EX. Every other cell stays as it was, for the platform to read back."""
+    def fill(self, scores: dict[str, float], possible: float, overwrite: bool = False) -> bytes:
+        """Return the file with `scores`, by student id, in its empty cells.
+
+        `overwrite` replaces numbers too, but never a word such as EX. Every other cell stays as it
+        was, for the platform to read back.
+        """
         for key in self.row_of:
             if key in scores:
                 self._enter(key, scores[key], overwrite)
@@ -79,6 +88,3 @@ class Gradebook:
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
         return text.getvalue().encode(self.encoding)
-
-    def write(self, path: Path, scores: dict[str, float], possible: float) -> None:
-        safe_files.write(path, self.filled(scores, possible))

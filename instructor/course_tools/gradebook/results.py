@@ -1,4 +1,4 @@
-"""`OUT/results/`: run each distinct submission once, and keep what it gave."""
+"""Grade each distinct notebook once, and cache its result in `OUT/results/`."""
 
 import json
 from collections import defaultdict
@@ -14,11 +14,15 @@ from course_tools.judge.autograder import ReleaseFolder
 from course_tools.judge.runner import Runner
 from course_tools.records import Cell, Release, Result
 
-RULES = 2  # raise it when the same notebook can get another mark, so that classes are regraded
+# Raise this when the same notebook can get another mark, so that classes are regraded.
+RULES_VERSION = 2
 
 
 def checked(result: Result, points: dict[str, float]) -> Result:
-    """A result comes from beside the student's code, so nothing in it is taken on trust."""
+    """Return a result if its questions and scores are possible, or else raise a ValueError.
+
+    It comes from the process that ran the student's code, so it cannot be trusted.
+    """
     if result.reason:
         return Result(reason=result.reason[:300], retry=result.retry)
     if result.questions.keys() != points.keys():
@@ -31,17 +35,19 @@ def checked(result: Result, points: dict[str, float]) -> Result:
 
 
 def shortfall(result: Result) -> str:
-    """What keeps a solution from full marks. Empty if nothing does."""
+    """Say why a solution's result is not full marks, or return "" if it is."""
     failing = {name: q for name, q in result.questions.items() if q.score < q.points}
     if not failing:
         return result.reason
-    said = [*result.notes, *result.errors]
+    details = [*result.notes, *result.errors]
     for name, question in failing.items():
-        said += [*question.messages, *(f"{name} fails the test {t}" for t in question.failed)]
-    return f"the solution of {', '.join(failing)} fails its own tests. {'; '.join(said[:6])}"
+        details += [*question.messages, *(f"{name} fails the test {t}" for t in question.failed)]
+    return f"the solution of {', '.join(failing)} fails its own tests. {'; '.join(details[:6])}"
 
 
-class Results:
+class ResultCache:
+    """The results of one release's notebooks, graded on demand."""
+
     def __init__(self, path: Path, folder: ReleaseFolder, runner: Runner) -> None:
         self.path, self.folder, self.runner = path, folder, runner
         self.release: Release = folder.record
@@ -51,22 +57,28 @@ class Results:
             "seconds": runner.seconds,
             "language": self.release.language,
         }
+        # Everything that a result depends on, apart from the notebook.
         self.basis = [sha256(folder.zip.read_bytes()).hexdigest(), settings]
-        self.fresh: set[str] = set()  # who was run this time
+        self.newly_run: set[str] = set()  # the ids whose notebooks this run had to grade
         self._this_run: dict[Path, Result] = {}
         self._locks: dict[Path, Lock] = defaultdict(Lock)
 
     def _file(self, basis: list, key: str, cells: list[Cell]) -> Path:
-        named_by = json.dumps([basis, key, [asdict(cell) for cell in cells]])
-        return self.path / f"{digest(named_by.encode())}.json"
+        """Return the cache file for a notebook, named by a digest of all the inputs."""
+        inputs = json.dumps([basis, key, [asdict(cell) for cell in cells]])
+        return self.path / f"{digest(inputs.encode())}.json"
 
     def stored(self, key: str, cells: list[Cell]) -> Result | None:
-        if (path := self._file([*self.basis, RULES], key, cells)).exists():
+        """Return a notebook's result from an earlier run, if it has one."""
+        if (path := self._file([*self.basis, RULES_VERSION], key, cells)).exists():
             return versioned_json.load(Result, path)
         return migrations.unnumbered_result(self._file(self.basis, key, cells))
 
-    def prove_environment(self) -> None:
-        """Grade the solution, so that a broken machine marks nobody down."""
+    def check_environment(self) -> None:
+        """Raise a ValueError unless the solution earns full marks on this machine.
+
+        Otherwise a broken installation would mark the whole class down.
+        """
         if not self.solution:
             return
         try:
@@ -79,8 +91,8 @@ class Results:
             raise ValueError(f"the tests' points changed; run `course retest {self.folder.root}`")
 
     def get(self, key: str, cells: list[Cell]) -> Result:
-        """`key` is the student's id, or their team's."""
-        path = self._file([*self.basis, RULES], key, cells)
+        """Return a notebook's result, grading it if need be. `key` is a student's or team's id."""
+        path = self._file([*self.basis, RULES_VERSION], key, cells)
         with self._locks[path]:
             if known := self._this_run.get(path) or self.stored(key, cells):
                 return known
@@ -91,6 +103,6 @@ class Results:
                 result = Result(reason=f"grading failed: {why}", retry=True)
             if not result.retry:
                 versioned_json.write(path, {"student_id": key, **asdict(result)})
-            self.fresh.add(key)
+            self.newly_run.add(key)
             self._this_run[path] = result
             return result

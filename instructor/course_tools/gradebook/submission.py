@@ -1,4 +1,4 @@
-"""Read a student's notebook without running it: is it this homework, and this class's copy?"""
+"""Read a student's notebook without running it, and check that it is this class's homework."""
 
 import json
 import re
@@ -13,15 +13,18 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def _figures(cells: list[dict[str, Any]]) -> list[str]:
-    """Outputs do not count towards the mark, so odd ones are passed over."""
-    figures, room = [], MAX_FIGURE_CHARACTERS
+    """Return the PNG outputs that fit within the size limit.
+
+    Outputs do not count towards the mark, so malformed ones are ignored.
+    """
+    figures, remaining = [], MAX_FIGURE_CHARACTERS
     for cell in cells:
         outputs = cell.get("outputs")
         for output in outputs if isinstance(outputs, list) else []:
             match output:
-                case {"data": {"image/png": str(png)}} if len(png) <= room:
+                case {"data": {"image/png": str(png)}} if len(png) <= remaining:
                     figures.append(png)
-                    room -= len(png)
+                    remaining -= len(png)
     return figures
 
 
@@ -30,7 +33,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(str(cell["cell_type"]), source.encode(errors="replace").decode())
 
 
-def _is_for_writing(cell: dict[str, Any]) -> bool:
+def _is_answer_cell(cell: dict[str, Any]) -> bool:
+    """Return whether a cell is Markdown that was released for a written answer."""
     match cell:
         case {"cell_type": "markdown", "metadata": {"tags": list(tags)}}:
             return "otter_answer_cell" in tags
@@ -38,6 +42,7 @@ def _is_for_writing(cell: dict[str, Any]) -> bool:
 
 
 def parsed(data: bytes) -> Submission:
+    """Parse the bytes of a notebook, or raise a ValueError that tells the student what is wrong."""
     if data.startswith(b"%PDF"):
         raise ValueError(tr("it is a PDF, not a notebook", "这是 PDF，不是 notebook"))
     try:
@@ -51,11 +56,12 @@ def parsed(data: bytes) -> Submission:
             why = tr("it is not a notebook", "它不是 notebook")
         raise ValueError(why) from None
     homework, draw = (str(course.get(key) or "") for key in ("homework", "draw"))
-    tagged = [i for i, cell in enumerate(nb["cells"]) if _is_for_writing(cell)]
+    tagged = [i for i, cell in enumerate(nb["cells"]) if _is_answer_cell(cell)]
     return Submission(cells, homework, draw, _figures(nb["cells"]), tagged)
 
 
 def check_homework(submission: Submission, release: Release) -> None:
+    """Raise a ValueError unless the notebook names this homework or defines an answer."""
     code = "\n".join(cell.source for cell in submission.cells if cell.cell_type == "code")
     wanted, named, name = defined("\n".join(release.blank.stubs)), submission.homework, release.name
     if named == name or not wanted or wanted & defined(code):
@@ -69,11 +75,12 @@ def check_homework(submission: Submission, release: Release) -> None:
 
 
 def without_numbers(text: str) -> str:
+    """Replace each number by 0, so that text from different releases compares equal."""
     return _NUMBER.sub("0", text.strip())
 
 
-def other_numbers(submission: Submission, release: Release) -> str:
-    """Says so if the notebook was drawn with another key. Empty if it was not."""
+def wrong_copy_warning(submission: Submission, release: Release) -> str:
+    """Return a warning if the notebook was released with another key, and otherwise ""."""
     if submission.draw == release.draw:
         return ""
     if submission.draw:
@@ -96,14 +103,18 @@ def other_numbers(submission: Submission, release: Release) -> str:
     return ""
 
 
-def _names_set(cell: Cell) -> set[str]:
+def _names_assigned(cell: Cell) -> set[str]:
+    """Return the names that a cell defines, including those inside a loop or a branch."""
     if cell.cell_type != "code":
         return defined(cell.source)
-    return defined(re.sub(r"^[ \t]+", "", cell.source, flags=re.MULTILINE))  # in a loop too
+    return defined(re.sub(r"^[ \t]+", "", cell.source, flags=re.MULTILINE))
 
 
-def _first_asked(answers: dict[str, list[str]], release: Release) -> dict[str, set[str]]:
-    """A question's tests may call an earlier answer, which does not make it this question's."""
+def _names_by_question(answers: dict[str, list[str]], release: Release) -> dict[str, set[str]]:
+    """Give each name to the first question whose tests use it.
+
+    A question's tests may call an earlier answer, which does not make that its own answer.
+    """
     found: dict[str, set[str]] = {}
     for question in release.points:
         if names := set(answers.get(question, ())):
@@ -114,11 +125,14 @@ def _first_asked(answers: dict[str, list[str]], release: Release) -> dict[str, s
 def code_answers(
     submission: Submission, release: Release, answers: dict[str, list[str]]
 ) -> dict[str, str]:
-    """For each automatic question whose names are known, the student's cells that set them."""
+    """Return, for each automatic question, the student's cells that define its names.
+
+    `answers` has the names that each question's tests use.
+    """
     as_released = {*release.blank.given, *release.blank.stubs, *release.blank.checks}
-    cells = {cell.source.strip(): _names_set(cell) for cell in submission.cells}
+    cells = {cell.source.strip(): _names_assigned(cell) for cell in submission.cells}
     own = {source: names for source, names in cells.items() if source not in as_released}
     return {
         question: "\n\n".join(s for s in own if own[s].intersection(names))[:20_000]
-        for question, names in _first_asked(answers, release).items()
+        for question, names in _names_by_question(answers, release).items()
     }

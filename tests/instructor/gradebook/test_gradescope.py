@@ -9,11 +9,14 @@ import pytest
 from classroom import BLANK, SOLUTION, folder_of, notebook, rewrite
 from habits import REUSE, strip
 
+from course_tools.gradebook.platforms import gradescope
 from course_tools.judge import autograder
 from course_tools.release.retest import retest
 
 pytestmark = pytest.mark.slow
-TATTLING = rewrite("def quadratic", "def quadratic(X):\n    raise ValueError(f'input {X.shape}')")
+LEAKS_ITS_INPUT = rewrite(
+    "def quadratic", "def quadratic(X):\n    raise ValueError(f'input {X.shape}')"
+)
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +28,7 @@ def archive(hw1, tmp_path_factory):
 
 
 def hand_in(archive, root, files):
+    """Lay out the folders that Gradescope gives an autograder."""
     source = autograder.unzipped(archive.read_bytes())
     source["run_otter.py"] = source["run_otter.py"].replace(b"/autograder", bytes(root))
     folder_of(root / "source", source)
@@ -32,19 +36,26 @@ def hand_in(archive, root, files):
     for name in ("submission", "results"):
         (root / name).mkdir()
     folder_of(root / "submission", files)
-    subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root)
+
+
+def results_in(root):
     return json.loads((root / "results/results.json").read_bytes())
 
 
 def test_marks_wait_for_publishing_and_hidden_messages_never_show(archive, tmp_path):
-    files = {"work/作业.ipynb": notebook(TATTLING, REUSE, strip), "numpy.py": b"1 / 0"}
-    results = hand_in(archive, tmp_path, files)
+    files = {"work/作业.ipynb": notebook(LEAKS_ITS_INPUT, REUSE, strip), "numpy.py": b"1 / 0"}
+    hand_in(archive, tmp_path, files)
+    subprocess.run([sys.executable, tmp_path / "source/run_otter.py"], cwd=tmp_path)
+    results = results_in(tmp_path)
     public, *marked = results["tests"]
-    assert public["visibility"] == "visible" and "score" not in public | results
-    assert "input (1, 2)" in public["output"] and "Hidden" not in public["output"]
+    assert public["visibility"] == "visible"
+    assert "score" not in public | results
+    assert "input (1, 2)" in public["output"]
+    assert "Hidden" not in public["output"]
     assert [test["score"] for test in marked] == [8, 6, 0, 8, 6, 8, 6]
     assert {test["visibility"] for test in marked} == {"after_published"}
-    assert "0 / 3" in marked[2]["output"] and "(9, " not in json.dumps(results)
+    assert "0 / 3" in marked[2]["output"]
+    assert "(9, " not in json.dumps(results)
 
 
 @pytest.mark.parametrize(
@@ -56,8 +67,11 @@ def test_marks_wait_for_publishing_and_hidden_messages_never_show(archive, tmp_p
     ],
 )
 def test_there_is_a_result_whatever_was_handed_in(archive, tmp_path, files, cause):
-    results = hand_in(archive, tmp_path, files)
-    assert results["score"] == 0 and cause in results["output"]
+    hand_in(archive, tmp_path, files)
+    gradescope.main(str(tmp_path))
+    results = results_in(tmp_path)
+    assert results["score"] == 0
+    assert cause in results["output"]
 
 
 def test_otter_run_takes_the_zip_too(archive, tmp_path):

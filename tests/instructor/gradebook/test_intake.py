@@ -13,7 +13,10 @@ from course_tools.gradebook.grade import grade
 
 
 def owners(*paths, known=()):
-    return [(sender.id, sender.name) for sender in students.senders(list(paths), "hw1", known)]
+    return [
+        (submitter.id, submitter.name)
+        for submitter in students.submitters(list(paths), "hw1", known)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +38,7 @@ def owners(*paths, known=()):
         ("late/s7.ipynb", (), ("s7", "s7")),
     ],
 )
-def test_whose_file_it_is(path, known, expected):
+def test_a_path_gives_the_students_id_and_name(path, known, expected):
     assert owners(path, known=known) == [expected]
 
 
@@ -142,9 +145,10 @@ def graded(hw1, tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
-def test_what_was_handed_in(graded, case):
+def test_each_kind_of_submission_gets_its_mark_or_its_reason(graded, case):
     row, (_, score, words) = graded[case], CASES[case]
     expected = ("graded", str(score)) if score else ("needs review", "")
     assert (row["status"], row["score"]) == expected, row["reason"]
-    assert words in row["reason"] and bool(words) == bool(row["reason"]), row["reason"]
+    assert words in row["reason"]
+    assert bool(words) == bool(row["reason"]), row["reason"]
     assert score or row["total"] == row["q1"] == ""

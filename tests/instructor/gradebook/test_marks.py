@@ -25,17 +25,23 @@ def in_book(out):
     return [row[2] for row in rows(out / "gradebook.csv")[2:]]
 
 
-def test_a_week_of_marking(run, out):
-    assert "w1, 2 left: 101 (A), 102 (B)" in run() and in_book(out) == ["", "", "", ""]
+def test_marks_reach_the_gradebook_as_markers_files_come_in(run, out):
+    assert "w1, 2 left: 101 (A), 102 (B)" in run()
+    assert in_book(out) == ["", "", "", ""]
     assert "w1, 1 left: 102" in run(ann="101,w1,7.5,Clear\n102,w1,,Ask me\n")
     assert in_book(out) == ["57.5", "", "", ""]
     mine = (out / "marks/ann.csv").read_bytes(), (out / "marks/ann.csv").stat().st_mtime_ns
-    said = run(bob="102,w1,0,\n102,q5,3,Half\n103,total,41,On paper\n104,total,0,\n101,w1,7.5,Yes")
-    assert in_book(out) == ["57.5", "47", "41", "0"] and "left" not in said
+    output = run(
+        bob="102,w1,0,\n102,q5,3,Half\n103,total,41,On paper\n104,total,0,\n101,w1,7.5,Yes"
+    )
+    assert in_book(out) == ["57.5", "47", "41", "0"]
+    assert "left" not in output
     assert list(column(out, "score").values()) == ["50", "47", "", ""]
     assert set(column(out, "status").values()) == {"graded"}
-    assert set(column(out, "max_total").values()) == {"60"} and grades(out)["102"]["q5"] == "3"
-    assert "ready to upload" not in said and "Clear" in (out / "feedback/101.html").read_text()
+    assert set(column(out, "max_total").values()) == {"60"}
+    assert grades(out)["102"]["q5"] == "3"
+    assert "ready to upload" not in output
+    assert "Clear" in (out / "feedback/101.html").read_text()
     assert mine == (
         (out / "marks/ann.csv").read_bytes(),
         (out / "marks/ann.csv").stat().st_mtime_ns,
@@ -51,16 +57,18 @@ def test_a_regrade_is_recorded_also_after_the_total_was_withheld(run):
 def test_written_csv_with_scores_is_a_marks_file(run, out):
     text = (out / "written.csv").read_text("utf-8").replace(",,,v", ",6,Fair,v")
     folder_of(out, {"marks/sheet.csv": text.encode()})
-    assert "Mend" not in run() and in_book(out)[:2] == ["56", "50"]
+    assert "Mend" not in run()
+    assert in_book(out)[:2] == ["56", "50"]
 
 
 def test_a_mark_for_a_student_who_sent_nothing_is_not_dropped(run):
     assert "104 has marks but no submission" in run(ann="104,w1,3,")
 
 
-def test_a_column_for_the_automatic_points_alone(run, out):
-    said = run(most="50.00", ann="101,w1,7,\n102,q5,3,\n103,total,41,")
-    assert in_book(out) == ["50", "47", "", ""] and "left empty for 103" in said
+def test_a_column_out_of_the_automatic_points_gets_only_those(run, out):
+    output = run(most="50.00", ann="101,w1,7,\n102,q5,3,\n103,total,41,")
+    assert in_book(out) == ["50", "47", "", ""]
+    assert "left empty for 103" in output
     run(most="50.00", bob="102,q5,4,\n101,w1,99,")
     assert in_book(out) == ["50", "", "", ""]
 
@@ -73,10 +81,11 @@ def test_a_column_for_the_automatic_points_alone(run, out):
         "student_id\tquestion\tscore\tcomment\n１０１\tw1\t7.5E+00\t好, 很好\n".encode("utf-16"),
     ],
 )
-def test_as_spreadsheets_save_them(run, out, data):
+def test_marks_files_are_read_as_spreadsheets_save_them(run, out, data):
     folder_of(out, {"marks/Ann.CSV": data, "marks/~$Ann.csv": b"\0", "marks/.~lock.Ann#": b"x"})
     folder_of(out, {"marks/Ann.xlsx": b"PK", "marks/new.csv": b""})
-    assert "Mend" not in run() and in_book(out)[0] == "57.5"
+    assert "Mend" not in run()
+    assert in_book(out)[0] == "57.5"
     assert "好, 很好" in (out / "feedback/101.html").read_text("utf-8")
 
 
@@ -95,8 +104,9 @@ def test_as_spreadsheets_save_them(run, out, data):
     ],
 )
 def test_a_faulty_line_is_named_and_no_mark_is_picked(run, out, line, words, total):
-    said = run(ann="101,w1,7,", bob=f'102,w1,1,"two\nlines"\n{line}')
-    assert words in said and in_book(out)[:2] == [total, "45"]
+    output = run(ann="101,w1,7,", bob=f'102,w1,1,"two\nlines"\n{line}')
+    assert words in output
+    assert in_book(out)[:2] == [total, "45"]
     assert "Mend the marks files" in (out / "summary.html").read_text("utf-8")
 
 
@@ -110,20 +120,24 @@ def test_a_faulty_line_is_named_and_no_mark_is_picked(run, out, line, words, tot
 )
 def test_a_file_that_cannot_be_read_holds_every_total(run, out, name, data, words):
     folder_of(out, {f"marks/{name}": data})
-    said = run(ann="101,w1,7,")
-    assert f"marks/{name} was not read" in said and words in said and in_book(out)[0] == ""
+    output = run(ann="101,w1,7,")
+    assert f"marks/{name} was not read" in output
+    assert words in output
+    assert in_book(out)[0] == ""
 
 
 @pytest.mark.slow
-def test_a_mark_for_a_replaced_submission(run, out, tmp_path):
+def test_a_mark_outlives_a_resubmission_only_if_the_answer_is_the_same(run, out, tmp_path):
     other_words = notebook(edit("PLA sees only Z", "Something new"))
     late = folder_of(tmp_path / "late", {"101.ipynb": other_words, "102.ipynb": SOLUTION})
     folder_of(late, {"103.ipynb": WRONG_Q5})
     # The marks were entered since the last run, so they are about what that run showed.
     for source in (late, None):
-        said = run(source, ann="101,w1,7,\n102,w1,5,\n103,total,30,")
-        assert "line 2: 101's submission was replaced" in said and "line 4: 103's" in said
-        assert in_book(out) == ["", "55", "", ""] and "same" in grades(out)["102"]["reason"]
+        output = run(source, ann="101,w1,7,\n102,w1,5,\n103,total,30,")
+        assert "line 2: 101's submission was replaced" in output
+        assert "line 4: 103's" in output
+        assert in_book(out) == ["", "55", "", ""]
+        assert "same" in grades(out)["102"]["reason"]
     run(bob="101,w1,9,\n102,w1,,Only a remark\n103,total,30,Seen again")
     assert in_book(out) == ["59", "55", "30", ""]
 
@@ -137,10 +151,12 @@ def test_a_total_for_a_pdf_is_flagged_only_when_its_bytes_change(run, out, tmp_p
 def test_the_late_rule_is_shown_and_remembered(run, out):
     run(ann="101,w1,6,\n102,w1,6,", options={"late_penalty": "10%"})
     run()
-    assert in_book(out)[:2] == ["56", "45"] and grades(out)["102"]["penalty"] == "5"
+    assert in_book(out)[:2] == ["56", "45"]
+    assert grades(out)["102"]["penalty"] == "5"
     assert "Late penalty" in (out / "feedback/102.html").read_text("utf-8")
     run(options={"late_exempt": ["102,7"]})
-    assert "no student with 7" in run() and in_book(out)[1] == "50"
+    assert "no student with 7" in run()
+    assert in_book(out)[1] == "50"
     run(options={"late_exempt": [""], "late_penalty": "99"})
     assert in_book(out)[:2] == ["56", "0"]
     run(options={"late": ["101"], "late_penalty": "2,5"})

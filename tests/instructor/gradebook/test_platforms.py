@@ -49,26 +49,30 @@ def test_only_our_cells_change(hw1, out, tmp_path):
     expected = list(csv.reader(CANVAS.format("50").splitlines()))
     expected[4][5] = "44"
     assert rows(out / "gradebook.csv") == expected
-    assert column(out, "status")["104"] == "missing" and column(out, "name")["101"] == "'=A, a"
+    assert column(out, "status")["104"] == "missing"
+    assert column(out, "name")["101"] == "'=A, a"
     assert list(column(out, "late").values()) == ["no", "yes", "no", "no"]
 
 
-@pytest.mark.parametrize("held", ["EX", "ex", "N/A", "0.00", "58.00", "B+"])
+@pytest.mark.parametrize("existing", ["EX", "ex", "N/A", "0.00", "58.00", "B+"])
 @pytest.mark.parametrize("overwrite", [False, True])
-def test_a_cell_that_holds_something_is_kept_and_listed(book, held, overwrite):
-    opened = book(CANVAS.format(held))
-    text = opened.filled({"101": 50}, 50, overwrite).decode()
-    assert text == CANVAS.format(50 if overwrite and held[0].isdigit() else held)
+def test_a_cell_that_holds_something_is_kept_and_listed(book, existing, overwrite):
+    opened = book(CANVAS.format(existing))
+    text = opened.fill({"101": 50}, 50, overwrite).decode()
+    assert text == CANVAS.format(50 if overwrite and existing[0].isdigit() else existing)
     [note] = opened.notes
-    assert held in note and "101" in note and "50" in note
+    assert existing in note
+    assert "101" in note
+    assert "50" in note
 
 
-def test_a_cell_that_agrees_is_left_without_a_word(book):
+def test_a_cell_that_agrees_gets_no_note(book):
     opened = book(CANVAS.format("41.50"))
-    assert opened.filled({"101": 41.5}, 50).decode() == CANVAS.format("41.50") and not opened.notes
+    assert opened.fill({"101": 41.5}, 50).decode() == CANVAS.format("41.50")
+    assert not opened.notes
 
 
-def test_the_flag_and_what_the_instructor_is_told(hw1, out, tmp_path, course):
+def test_overwrite_replaces_a_mark_until_another_export_is_given(hw1, out, tmp_path, course):
     (tmp_path / "book.csv").write_text(CANVAS.format("12.00"), "utf-8")
     command = ["grade", hw1, "--out", out, "--gradebook", tmp_path / "book.csv"]
     assert "keeps 12.00 for 101" in course(*command).out
@@ -101,7 +105,7 @@ def test_an_unclear_column_is_asked_for(book, title):
         book(f"Student,ID,Section,{title},Final Score\nA,101,S,,\n")
 
 
-def test_the_column(book):
+def test_the_column_is_found_by_title_or_added(book):
     assert [book(CANVAS, name).column for name in (None, "quiz", "Quiz (7)", "New")] == [5, 4, 4, 7]
     assert book("Student,ID,HW1 notes,HW 01: lines (3)\nA,1,,\n").column == 3
     with pytest.raises(ValueError, match="takes no marks"):
@@ -112,7 +116,7 @@ def test_split_names_and_decimal_commas(book):
     text = "LastName;FirstName;ID;hw1 (8)\n    Points Possible;;;50,00\nL;F;101.0;{}\n"
     opened = book(text.format(""), encoding="utf-8-sig")
     assert opened.names == {"101": "L, F"}
-    assert opened.filled({"101": 41.5}, 50) == text.format("41,5").encode("utf-8-sig")
+    assert opened.fill({"101": 41.5}, 50) == text.format("41,5").encode("utf-8-sig")
 
 
 @pytest.mark.parametrize(
@@ -153,9 +157,10 @@ def test_a_translated_worksheet(book, encoding):
     text = "标识符;全名;状态;成绩;最高成绩;可以更改成绩\n参与者7;张三;已提交;;50,00;是\n"
     text += "参与者8;李四;未提交;;50,00;否\n"
     opened = book(text, encoding=encoding)
-    assert opened.filled({"7": 41.5}, 60).decode("utf-8-sig") == text.replace(";;", ";41,5;", 1)
+    assert opened.fill({"7": 41.5}, 60).decode("utf-8-sig") == text.replace(";;", ";41,5;", 1)
     assert opened.names == {"7": "张三", "8": "李四"}
-    assert "locked grades of 8" in opened.notes[0] and "maximum is 50,00" in opened.notes[1]
+    assert "locked grades of 8" in opened.notes[0]
+    assert "maximum is 50,00" in opened.notes[1]
 
 
 @pytest.mark.parametrize("team", ["", "Group,"])
@@ -183,7 +188,7 @@ def test_a_teams_mark_goes_to_its_members(hw1, tmp_path, head):
 
 
 @pytest.mark.slow
-def test_moodle_students_alone(hw1, tmp_path):
+def test_moodle_participants_without_teams_are_matched_by_id_and_name(hw1, tmp_path):
     people = ["7,Ming Li,,Submitted - 1 day late", "8,Bo,,Submitted", "9,Cy,,x", "10,Di,,x"]
     text = MOODLE + "".join(f"Participant {row},,50.00,Yes\n" for row in people)
     files = {
@@ -210,10 +215,11 @@ def test_canvas_groups_and_their_feedback(hw1, tmp_path):
     path = folder_of(tmp_path, {"book.csv": CANVAS.format("").encode()}) / "book.csv"
     grade(hw1, pack(tmp_path / "a.zip", files), out := tmp_path / "out")
     assert "--gradebook would settle it" in grades(out)["3"]["reason"]
-    said = grade(hw1, None, out, gradebook=path)
+    output = grade(hw1, None, out, gradebook=path)
     assert column(out, "score") == {"101": "50", "102": "44", "103": "", "104": ""}
     assert "is 103 or 104" in grades(out)["103"]["reason"]
-    assert "lab_3 (101)" in said and "feedback for 104" in said
+    assert "lab_3 (101)" in output
+    assert "feedback for 104" in output
     # Canvas's importer takes the first two parts that are numbers for the student and the upload.
     names = zipfile.ZipFile(out / "feedback.zip").namelist()
     read_back = [[p for p in name.split("_") if re.fullmatch(r"\d+", p)][:2] for name in names]

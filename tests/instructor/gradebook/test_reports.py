@@ -20,9 +20,10 @@ def words(html):
     return " ".join(re.sub(r"<style.*</style>|<[^>]*>", " ", html, flags=re.DOTALL).split())
 
 
-def test_the_summary(three):
+def test_the_summary_starts_with_what_is_left_and_gives_the_means(three):
     text = words((three / "out/summary.html").read_text("utf-8"))
-    assert "2 of 3 graded, with a mean of 47.0" in text and "q5 6 3.00 1 1 q6 8 8.00 2 0" in text
+    assert "2 of 3 graded, with a mean of 47.0" in text
+    assert "q5 6 3.00 1 1 q6 8 8.00 2 0" in text
     assert text.index("Left to do") < text.index("103 (c)") < text.index("Results")
 
 
@@ -44,17 +45,21 @@ def test_the_columns_of_grades_csv(three):
 @pytest.mark.slow
 def test_feedback_shows_nothing_hidden_and_text_stays_text(hw1, tmp_path):
     """This answer puts its input, a hidden one but for the first, into its error."""
-    tattling = "def quadratic(X):\n    raise {}(f'input {{X.shape}} <b>')"
+    leaks_its_input = "def quadratic(X):\n    raise {}(f'input {{X.shape}} <b>')"
     answer = edit("PLA sees only Z", "=HYPERLINK(1) <script>")
     files = {
-        f"<i>{error}.ipynb": notebook(rewrite("def quadratic", tattling.format(error)), answer)
+        f"<i>{error}.ipynb": notebook(
+            rewrite("def quadratic", leaks_its_input.format(error)), answer
+        )
         for error in ("ValueError", "ImportError", "FileNotFoundError")
     }
     grade(hw1, folder_of(tmp_path / "in", files), out := tmp_path / "out")
     for page in out.glob("feedback/*"):
         text = page.read_text("utf-8")
-        assert "input (1, 2) &lt;b&gt;" in text and "Hidden tests passed: 0 / 3" in text
-        assert not re.search("<(b|i|script)>", text) and "in_order" not in text
+        assert "input (1, 2) &lt;b&gt;" in text
+        assert "Hidden tests passed: 0 / 3" in text
+        assert not re.search("<(b|i|script)>", text)
+        assert "in_order" not in text
     for path in (p for p in out.rglob("*") if p.suffix in (".html", ".csv", ".json")):
         assert "(9, " not in path.read_text("utf-8")
     assert rows(out / "written.csv")[1][4].startswith("'=HYPERLINK")
@@ -74,7 +79,7 @@ def release(hw1):
     return replace(record, points={"q1": 8}, explanations=explanations, titles={"q1": "q1 · PLA"})
 
 
-def test_feedback_teaches(release):
+def test_feedback_shows_the_total_the_code_the_explanation_and_the_comment(release):
     mark = replace(
         marked("7", ["counts"]), written={"w1": "Mine: $x^2$"}, total=10, entered={"w1": 6}
     )
@@ -82,7 +87,8 @@ def test_feedback_teaches(release):
     text = words(feedback.page(mark, release).decode())
     in_order = ["Total 10 / 18", "q1 · PLA 4 / 8", "def f(): 1", "Miscounted", "6 / 10", "Say why."]
     assert b"<msup>" in feedback.page(mark, release)
-    assert re.search(".*".join(map(re.escape, in_order)), text) and "Never stops" not in text
+    assert re.search(".*".join(map(re.escape, in_order)), text)
+    assert "Never stops" not in text
 
 
 def test_feedback_in_chinese(release, chinese):
@@ -101,7 +107,7 @@ def test_the_commonest_mistakes(release):
     ]
 
 
-def test_a_doubt_is_left_to_do_until_a_marker_has_looked(release):
+def test_a_may_be_low_warning_is_listed_until_a_marker_has_looked(release):
     mark = replace(marked("7", ["counts"]), entered={"w1": 1}, total=5)
     mark.result.notes = ["q1 may be low: no cell defines f"]
     assert [section.title[:21] for section in Summary(release, [mark]).to_do] == [
@@ -111,6 +117,7 @@ def test_a_doubt_is_left_to_do_until_a_marker_has_looked(release):
     assert b"ready to upload" in Summary(release, [mark]).page()
 
 
-def test_feedback_files_stay_apart_and_inside():
+def test_feedback_file_names_are_distinct_and_hold_no_folder():
     names = {feedback.file_name(key) for key in ["a/b", "a_b", "a b", ".."]}
-    assert len(names) == 4 and all(Path(name).name == name for name in names)
+    assert len(names) == 4
+    assert all(Path(name).name == name for name in names)

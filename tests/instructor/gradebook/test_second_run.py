@@ -43,12 +43,13 @@ def test_a_late_file_joins_the_class(hw1, three, out, tmp_path):
     for first_download in (three / "in", again):  # neither undoes the resubmission
         assert "moved" not in grade(hw1, first_download, out)
         assert [row[2] for row in rows(out / "gradebook.csv")[2:]] == ["50", "50", "", "44"]
-    assert len(rows(out / "written.csv")) == 4 and len(list(out.glob("feedback/*"))) == 4
+    assert len(rows(out / "written.csv")) == 4
+    assert len(list(out.glob("feedback/*"))) == 4
     assert "44 → 50" in (out / "summary.html").read_text("utf-8")
 
 
 @slow
-def test_a_folder_that_is_edited_is_followed(hw1, tmp_path):
+def test_the_mark_follows_a_file_that_is_replaced_in_its_folder(hw1, tmp_path):
     for data, score in [(SOLUTION, "50"), (WRONG_Q5, "44"), (SOLUTION, "50")]:
         grade(hw1, folder_of(tmp_path / "in", {"7.ipynb": data}), tmp_path / "out")
         assert column(tmp_path / "out", "score") == {"7": score}
@@ -76,7 +77,8 @@ def test_what_cannot_be_graded_displaces_no_mark(hw1, out, tmp_path):
     with pytest.raises(ValueError, match="nothing there can be graded"):
         grade(hw1, late, out)
     grade(hw1, late / "101.ipynb", out)
-    assert grades(out)["101"]["score"] == "50" and "cut off" in grades(out)["101"]["reason"]
+    assert grades(out)["101"]["score"] == "50"
+    assert "cut off" in grades(out)["101"]["reason"]
 
 
 @slow
@@ -131,7 +133,8 @@ def test_a_failure_at_any_write_leaves_whole_reports(hw1, out, tmp_path, monkeyp
         assert all(left[name] in (old[name], new[name]) for name in old)
         assert failing == "replace" or left in (old, new)
         grade(hw1, None, copy)
-        assert reports(copy) == new and not list(copy.rglob("*.partial"))
+        assert reports(copy) == new
+        assert not list(copy.rglob("*.partial"))
     assert 5 < n < 98
 
 
@@ -158,8 +161,9 @@ def test_a_faulty_test_is_mended_after_release(hw1, out, tmp_path):
         retest(release)
     test.write_text(text.replace("assert close(w / w[3]", "assert 1 or close(w / w[3]"), "utf-8")
     retest(release)
-    said = grade(release, None, out)
-    assert "102 (b): score 44 → 48 (q5 0 → 4)" in said and said.count("→") == 2
+    output = grade(release, None, out)
+    assert "102 (b): score 44 → 48 (q5 0 → 4)" in output
+    assert output.count("→") == 2
     assert (release / "student/hw1.ipynb").read_bytes() == given_out
     earlier = release / "instructor/earlier/hw1_autograder-1.zip"
     assert earlier.read_bytes() == (hw1 / "instructor/hw1_autograder.zip").read_bytes()

@@ -2,6 +2,7 @@
 
 import ast
 import html
+import os
 import random
 import re
 import sys
@@ -18,7 +19,7 @@ from installs import run
 
 import course_utils as cu
 from course_tools.gradebook import similarity
-from course_tools.gradebook.similarity import answers, sides, tokens
+from course_tools.gradebook.similarity import question_code, report, tokens
 from course_tools.records import Cell, Mark, Result, Submission
 
 RELEASE, SOLUTION = made.release(), made.solution()
@@ -53,9 +54,10 @@ def marks_of(works, language="en"):
 
 
 def listed(works, language="en", release=None):
+    """Return each listed group as its students' indices, and whether it is like the solution."""
     release = release or made.release(language)
-    pairs = similarity.find(marks_of(works, language), release, made.solution(language))
-    return [(sorted(map(int, pair.ids)), pair.with_solution) for pair in pairs]
+    groups = similarity.find(marks_of(works, language), release, made.solution(language))
+    return [(sorted(map(int, group.ids)), group.with_solution) for group in groups]
 
 
 def disguised(name, own, source):
@@ -63,7 +65,7 @@ def disguised(name, own, source):
 
 
 def is_right(question, code):
-    """Against the library, or the definition."""
+    """Return whether generated code gives what the library, or the definition, gives."""
     names = {}
     exec("\n".join([*made.GIVEN, code]), names)
     X, y = cu.datasets.noisy_line(12, noise=0, rng=1)
@@ -119,8 +121,9 @@ def test_a_copy_is_found_in_a_tiny_class(size):
 def test_one_pasted_answer_is_enough_if_it_is_long_and_odd():
     works = honest()
     works[4]["q1"] = works[9]["q1"] = ODD_PLA
-    (pair,) = similarity.find(marks_of(works), RELEASE, SOLUTION)
-    assert pair.ids == ["4", "9"] and "q1" in pair.questions
+    (group,) = similarity.find(marks_of(works), RELEASE, SOLUTION)
+    assert group.ids == ["4", "9"]
+    assert "q1" in group.questions
 
 
 @pytest.mark.parametrize("language", ESSAY)
@@ -136,9 +139,10 @@ def test_a_ring_is_one_entry_and_does_not_hide_itself():
     works = honest(30)
     for place in range(1, 12):
         works[place] = disguised("code: renamed", works[place], works[0])
-    (pair,) = similarity.find(marks_of(works), RELEASE, SOLUTION)
-    assert sorted(map(int, pair.ids)) == list(range(12)) and len(pair.matches) == 11
-    assert re.fullmatch(r"(\d+ \(\w+ \w+\),? ){8}and 4 more: alike in q1, .*", str(pair))
+    (group,) = similarity.find(marks_of(works), RELEASE, SOLUTION)
+    assert sorted(map(int, group.ids)) == list(range(12))
+    assert len(group.matches) == 11
+    assert re.fullmatch(r"(\d+ \(\w+ \w+\),? ){8}and 4 more: alike in q1, .*", str(group))
 
 
 def test_a_likeness_in_other_questions_is_its_own_entry():
@@ -156,7 +160,7 @@ def test_copies_of_the_solution_are_one_entry_however_many(copiers):
     assert listed(works) == [(list(range(copiers)), True)]
 
 
-def test_short_answers_and_right_numbers_are_nobodys():
+def test_short_answers_and_right_numbers_are_no_evidence():
     works, right = honest(), made.solution_work()
     for work in works[:2]:
         work |= {"q3": right["q3"], "q5": right["q5"], "w1": "It stops iff the data is separable."}
@@ -183,15 +187,16 @@ def test_given_code_and_the_question_are_ignored():
     assert listed(works, release=replace(RELEASE, blank=blank, prose=[ESSAY["en"]])) == []
 
 
-def test_team_mates_are_one_paper():
+def test_team_mates_are_not_compared_with_each_other():
     works = honest()
     works[1] = works[0]
     marks = marks_of(works)
     marks[0].team = marks[1].team = "red"
     assert similarity.find(marks, RELEASE, SOLUTION) == []
     marks[5] = made.mark("5", works[0])
-    (pair,) = similarity.find(marks, RELEASE, SOLUTION)
-    assert pair.ids == ["0", "1", "5"] and len(pair.matches) == 1
+    (group,) = similarity.find(marks, RELEASE, SOLUTION)
+    assert group.ids == ["0", "1", "5"]
+    assert len(group.matches) == 1
 
 
 def test_cells_may_be_merged_and_helpers_moved():
@@ -199,9 +204,12 @@ def test_cells_may_be_merged_and_helpers_moved():
     helpers = ["def outer(w):\n    return inner(w)", "def inner(w):\n    return w"]
     one_cell = "\n".join([*(work[q] for q in POINTS), "gradient(1, 2, 3)"])
     cells = [Cell("code", source) for source in [*helpers, "def unused():\n    pass", one_cell]]
-    code = answers.code(Submission(cells), answers.names(marks_of(honest()), RELEASE), RELEASE)
+    code = question_code.extract(
+        Submission(cells), question_code.answer_names(marks_of(honest()), RELEASE), RELEASE
+    )
     assert code["q2"] == "\n\n".join([work["q2"], *helpers])
-    assert work["q1"].endswith(code["q1"].split("\n\n")[0]) and "unused" not in str(code)
+    assert work["q1"].endswith(code["q1"].split("\n\n")[0])
+    assert "unused" not in str(code)
 
 
 def test_nothing_to_compare():
@@ -223,9 +231,11 @@ def test_broken_or_huge_code_is_read_and_never_run(tmp_path):
     works[1] = {q: text.replace("):", ")", 1) + "\n    if (" for q, text in works[0].items()}
     marks = marks_of(works)
     before = deepcopy(marks)
-    pairs = similarity.find(marks, RELEASE, SOLUTION)
-    assert [pair.ids for pair in pairs] == [["0", "1"]] and similarity.page(pairs, RELEASE)
-    assert marks == before and not trace.exists()
+    groups = similarity.find(marks, RELEASE, SOLUTION)
+    assert [group.ids for group in groups] == [["0", "1"]]
+    assert similarity.page(groups, RELEASE)
+    assert marks == before
+    assert not trace.exists()
 
 
 @given(st.randoms(use_true_random=False), st.sampled_from(list(POINTS)))
@@ -244,7 +254,7 @@ def test_names_comments_and_layout_leave_the_tokens_alone(rng, question):
 )
 def test_highlighting_loses_no_character(source, read):
     text = read(source)
-    assert "".join(piece for piece, _ in sides.pieces(text, frozenset(text.runs[::2]))) == source
+    assert "".join(piece for piece, _ in report.pieces(text, frozenset(text.ngrams[::2]))) == source
 
 
 def test_the_page_highlights_what_is_shared_and_keeps_text_as_text():
@@ -253,25 +263,29 @@ def test_the_page_highlights_what_is_shared_and_keeps_text_as_text():
     works[1]["w1"] = f"{ESSAY['en']} Zebras disagree."
     marks = marks_of(works)
     marks[0].name = "<img src=x>\nsecond line"
-    pairs = similarity.find(marks, RELEASE, SOLUTION)
-    page = similarity.page(pairs, RELEASE).decode()
-    assert "<script" not in page and "<img" not in page and "prompt to look" in page
+    groups = similarity.find(marks, RELEASE, SOLUTION)
+    page = similarity.page(groups, RELEASE).decode()
+    assert "<script" not in page
+    assert "<img" not in page
+    assert "prompt to look" in page
     highlighted = [html.unescape(text) for text in re.findall("<mark>(.*?)</mark>", page)]
     assert highlighted.count(ESSAY["en"].removesuffix(".")) == 2
-    assert "Zebras" in page and "\n" not in str(pairs[0])
+    assert "Zebras" in page
+    assert "\n" not in str(groups[0])
 
 
 @pytest.mark.slow
 def test_both_pages_are_the_same_in_every_process(monkeypatch):
     code = """if True:
         import hashlib, generated_class as made
-        from course_tools.gradebook import marking, similarity
+        from course_tools.gradebook import marking_page, similarity
+        from course_tools.gradebook.manual_marks import ManualMarks
         marks = made.generate(40, 0, copied=list(made.DISGUISES), ring=["unchanged"] * 3).marks
         given = made.release(), made.solution()
-        pairs = similarity.find(marks, *given)
-        pages = similarity.page(pairs, given[0]), marking.page(marks, *given)
+        groups = similarity.find(marks, *given)
+        pages = similarity.page(groups, given[0]), marking_page.page(marks, *given, ManualMarks())
         print(hashlib.sha256(b"".join(pages)).hexdigest())"""
-    monkeypatch.setenv("PYTHONPATH", str(made.ANSWERS.parent))
+    monkeypatch.setenv("PYTHONPATH", str(made.ANSWERS.parent), prepend=os.pathsep)
     digests = set()
     for seed in "12":
         monkeypatch.setenv("PYTHONHASHSEED", seed)

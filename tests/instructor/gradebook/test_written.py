@@ -39,7 +39,7 @@ def comments(nb):
 )
 def test_the_answer_is_found_and_nothing_else(hw1, changes):
     submission = parsed(notebook(*changes, start=BLANK))
-    assert written_answers.answers(submission, ReleaseFolder.open(hw1).record).texts == {"w1": MINE}
+    assert written_answers.find(submission, ReleaseFolder.open(hw1).record).texts == {"w1": MINE}
 
 
 @pytest.mark.parametrize(
@@ -51,10 +51,11 @@ def test_the_answer_is_found_and_nothing_else(hw1, changes):
     ],
 )
 def test_text_from_elsewhere_comes_with_a_note(hw1, changes, text, noted):
-    found = written_answers.answers(
+    found = written_answers.find(
         parsed(notebook(*changes, start=BLANK)), ReleaseFolder.open(hw1).record
     )
-    assert found.texts == {"w1": text} and bool(found.notes) == noted
+    assert found.texts == {"w1": text}
+    assert bool(found.notes) == noted
 
 
 def test_a_copy_in_the_other_language(hw1):
@@ -63,7 +64,7 @@ def test_a_copy_in_the_other_language(hw1):
             found["source"] = MINE if PROMPT in found["source"] else "题目"
 
     submission = parsed(notebook(translated, start=BLANK))
-    assert written_answers.answers(submission, ReleaseFolder.open(hw1).record).texts == {"w1": MINE}
+    assert written_answers.find(submission, ReleaseFolder.open(hw1).record).texts == {"w1": MINE}
 
 
 def test_two_questions_with_the_same_heading(hw1):
@@ -71,5 +72,5 @@ def test_two_questions_with_the_same_heading(hw1):
     questions = {name: WrittenQuestion(5, text) for name, text in asked.items()}
     release = replace(ReleaseFolder.open(hw1).record, written=questions, prose=[*asked.values()])
     texts = [asked["w1"], "Because.", asked["w2"], "Like so."]
-    found = written_answers.answers(Submission([Cell("markdown", text) for text in texts]), release)
+    found = written_answers.find(Submission([Cell("markdown", text) for text in texts]), release)
     assert found.texts == {"w1": "Because.", "w2": "Like so."}

@@ -1,6 +1,7 @@
-"""What each learning platform's files look like.
+"""Read the file names and gradebooks of learning platforms.
 
-Canvas and Moodle each offer `sender`, which reads a file's name, and `layout`, which reads a
-gradebook. `students.PLATFORMS` and `gradebook.PLATFORMS` list them. Gradescope runs the grader
-itself.
+Canvas and Moodle each have `read_path`, which says who handed a file in, and `read_gradebook`,
+which finds the rows and columns of an export. Both return None for another platform's files.
+A new platform is added to `students.PLATFORMS` and `platform_gradebook.PLATFORMS`. Gradescope is
+in neither, because it runs the grader itself.
 """

@@ -1,5 +1,7 @@
-"""Gradescope runs Otter. This plugin puts the course's own result in place of Otter's, so that
-the marks there are those of `course grade`."""
+"""Grade on Gradescope, with the same marks as `course grade`.
+
+Gradescope runs Otter, and this plugin replaces Otter's result with the course's own.
+"""
 
 import json
 import shutil
@@ -20,8 +22,8 @@ from course_utils.settings import configure, tr
 PLUGIN = f"{__name__}.Grader"
 
 
-class _Reported(ExceptionTestFile):
-    """A question as Otter reports it, made from a result that holds nothing hidden."""
+class _QuestionReport(ExceptionTestFile):
+    """One question's result in the form that Otter reports, with no hidden test in it."""
 
     def __init__(self, name: str, result: QuestionResult, notes: list[str]) -> None:
         super().__init__(name, "", [TestCase(name, "", False, result.points, None, None)])
@@ -45,10 +47,13 @@ class _Reported(ExceptionTestFile):
 
 
 class Grader(AbstractOtterPlugin):
-    """Its configuration is the release's record. Otter works in the submission's folder."""
+    """The Otter plugin.
+
+    Its configuration is the release's record, and Otter runs it in the submission's folder.
+    """
 
     def before_execution(self, notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-        """Grade, and leave Otter's own kernel nothing to run."""
+        """Grade the submission, and return an empty notebook for Otter's kernel to run."""
         self.release = versioned_json.typed(Release, self.plugin_config)
         configure(language=self.release.language)
         self.warning = ""
@@ -64,14 +69,17 @@ class Grader(AbstractOtterPlugin):
         release, source = self.release, path.parents[1] / "source"
         handed_in = submission.parsed(path.read_bytes())
         submission.check_homework(handed_in, release)
-        self.warning = submission.other_numbers(handed_in, release)
+        self.warning = submission.wrong_copy_warning(handed_in, release)
         paths = [p for folder in ("tests", "files") for p in (source / folder).rglob("*")]
         files = {p.relative_to(source).as_posix(): p.read_bytes() for p in paths if p.is_file()}
         with Runner(files, release.blank, sandbox=False, language=release.language) as runner:
             return runner.grade(handed_in.cells)
 
     def after_grading(self, results: GradingResults) -> None:
-        """The notes say which questions lost marks, so they wait with the marks."""
+        """Replace Otter's results with ours.
+
+        Notes reveal which questions lost marks, so they are shown only with the marks.
+        """
         result, reported = self.result, []
         for name, points in self.release.points.items():
             question = result.questions.get(
@@ -80,18 +88,22 @@ class Grader(AbstractOtterPlugin):
             notes = [note for note in result.notes if note.startswith(f"{name} ")]
             explanations = self.release.explanations.get(name, {})
             notes += [explanations[test] for test in question.failed if test in explanations]
-            reported.append(_Reported(name, question, notes))
+            reported.append(_QuestionReport(name, question, notes))
         results.__init__(reported)
         results.set_output("\n".join(filter(None, [result.reason, self.warning, *result.errors])))
 
 
 def _write_zero(root: Path, why: str) -> None:
+    """Write a results.json that gives 0 and shows the student why."""
     results = {"score": 0, "output": why, "visibility": "visible", "tests": []}
     safe_files.write(root / "results/results.json", json.dumps(results).encode())
 
 
-def _the_notebook(folder: Path, release: Release) -> dict[str, Any]:
-    """The one notebook among what was uploaded, in a form that Otter cannot refuse."""
+def _find_notebook(folder: Path, release: Release) -> dict[str, Any]:
+    """Return the one notebook that was uploaded, rebuilt so that Otter cannot refuse it.
+
+    Raise a ValueError if there is not exactly one.
+    """
     usable, problems = {}, []
     with intake.files(folder) as files:
         for file in files:
@@ -114,7 +126,10 @@ def _the_notebook(folder: Path, release: Release) -> dict[str, Any]:
 
 
 def main(folder: str) -> None:
-    """What the zip's run_otter.py calls. There is a results.json whatever happens."""
+    """Grade the submission under `folder`, and leave a results.json whatever happens.
+
+    The autograder zip's run_otter.py calls this.
+    """
     root = Path(folder)
     config = json.loads((root / "source/otter_config.json").read_bytes())
     record = next(p[PLUGIN] for p in config["plugins"] if isinstance(p, dict) and PLUGIN in p)
@@ -124,7 +139,7 @@ def main(folder: str) -> None:
         root, tr("Grading did not finish: tell your instructor.", "评分未完成，请告知老师。")
     )
     try:
-        notebook = _the_notebook(root / "submission", release)
+        notebook = _find_notebook(root / "submission", release)
     except ValueError as why:
         _write_zero(root, str(why))
         return

@@ -1,1 +1,1 @@
-"""The files that grading writes. What students typed stays text in all of them."""
+"""Write the reports of `course grade`. In all of them, what students typed is only text."""

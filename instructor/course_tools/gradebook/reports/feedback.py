@@ -1,4 +1,4 @@
-"""A page for each student, and the zip that returns them all."""
+"""Make each student's feedback page, and the zip that returns them all through the platform."""
 
 import io
 import re
@@ -6,12 +6,13 @@ import zipfile
 from dataclasses import replace
 from hashlib import sha256
 
-from course_tools.gradebook.marking.typeset import typeset
-from course_tools.gradebook.reports.pages import render
+from course_tools.gradebook.reports.safe_html import render_markdown
+from course_tools.gradebook.reports.templating import render
 from course_tools.records import MISSING, Mark, Release
 
 
 def file_name(key: str) -> str:
+    """Return a safe file name for a student's page, which differs for different ids."""
     safe = re.sub(r"[^\w-]", "_", key)[:60]
     if safe != key:  # so that a/b and a_b stay apart
         safe += "-" + sha256(ascii(key).encode()).hexdigest()[:8]
@@ -19,12 +20,15 @@ def file_name(key: str) -> str:
 
 
 def attempted(mark: Mark, question: str) -> bool:
+    """Return whether a student wrote any code for a question, or earned points on it."""
     return mark.code.get(question) != "" or bool(mark.scores.get(question))
 
 
 def explanations(mark: Mark, release: Release, question: str) -> list[str]:
-    """The author's words on the hidden tests that failed. An answer that fails them all has one
-    basic fault, which the first describes."""
+    """Return the author's explanations of the hidden tests that an answer failed.
+
+    An answer that fails them all has one basic fault, so it gets only the first.
+    """
     if not mark.result or question not in mark.result.questions or not attempted(mark, question):
         return []
     result, texts = mark.result.questions[question], release.explanations.get(question, {})
@@ -33,24 +37,27 @@ def explanations(mark: Mark, release: Release, question: str) -> list[str]:
 
 
 def page(mark: Mark, release: Release) -> bytes:
-    helpers = {"attempted": attempted, "explanations": explanations, "typeset": typeset}
+    """Return one student's feedback page."""
+    helpers = {"attempted": attempted, "explanations": explanations, "markdown": render_markdown}
     return render("feedback.html", mark=mark, release=release, **helpers)
 
 
 def pages(marks: list[Mark], release: Release) -> dict[str, bytes]:
-    """By student id."""
+    """Return the feedback page of everyone who has a submission or a total, by id."""
     return {mark.id: page(mark, release) for mark in marks if mark.status != MISSING}
 
 
-def bundle(marks: list[Mark], release: Release, by_id: dict[str, bytes]) -> tuple[bytes, list[str]]:
-    """The zip for the platform's bulk upload, and the ids whose page it cannot carry."""
-    replies: dict[str, list[Mark]] = {}
+def upload_zip(
+    marks: list[Mark], release: Release, by_id: dict[str, bytes]
+) -> tuple[bytes, list[str]]:
+    """Return the zip for the platform's bulk upload, and the ids whose page it cannot carry."""
+    by_file: dict[str, list[Mark]] = {}
     on_platform = any(mark.reply for mark in marks)
     for mark in (mark for mark in marks if mark.id in by_id):
-        replies.setdefault(mark.reply if on_platform else file_name(mark.id), []).append(mark)
-    by_hand = replies.pop("", [])
+        by_file.setdefault(mark.reply if on_platform else file_name(mark.id), []).append(mark)
+    by_hand = by_file.pop("", [])
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, team in replies.items():
+        for name, team in by_file.items():
             texts = {by_id[team[0].id]}
             if len(team) > 1:  # every member is shown the team's file, so it must be true of each
                 names = ", ".join(mark.name or mark.id for mark in team)

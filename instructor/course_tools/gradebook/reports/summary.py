@@ -1,15 +1,16 @@
-"""What the instructor reads first, as a page and in the terminal."""
+"""Summarise a run for the instructor, as summary.html and as text for the terminal."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from statistics import mean
 
+from course_tools.gradebook import manual_marks
 from course_tools.gradebook.class_state import Change, LateRule
 from course_tools.gradebook.reports.feedback import attempted, explanations, file_name
-from course_tools.gradebook.reports.pages import render
+from course_tools.gradebook.reports.templating import render
 from course_tools.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release, who
 
-COMMONEST = 8
+MAX_MISTAKES = 8
 
 
 @dataclass
@@ -20,10 +21,12 @@ class Section:
 
 @dataclass
 class QuestionRow:
+    """The class's results on one question."""
+
     name: str
     points: float
     mean: float
-    full: int
+    full: int  # how many students have full marks
     zero: int
 
 
@@ -31,8 +34,8 @@ def _with_reasons(marks: list[Mark]) -> list[str]:
     return [f"{who(mark)}: {'; '.join(mark.reasons)}" for mark in marks]
 
 
-def _is_in_doubt(mark: Mark) -> bool:
-    """Whether a question may be low, and no marker has scored it or commented on it."""
+def _has_unchecked_warning(mark: Mark) -> bool:
+    """Return whether a question "may be low", and no marker has scored or commented on it."""
     if not mark.result or TOTAL in mark.entered:
         return False
     lost = {name for name, q in mark.result.questions.items() if q.score < q.points}
@@ -40,12 +43,14 @@ def _is_in_doubt(mark: Mark) -> bool:
     return bool((lost & noted) - mark.entered.keys() - mark.comments.keys())
 
 
-def _filled(*sections: Section) -> list[Section]:
+def _non_empty(*sections: Section) -> list[Section]:
     return [section for section in sections if section.items]
 
 
 @dataclass
 class Summary:
+    """The marks of a class, and everything that the instructor should be told about them."""
+
     release: Release
     marks: list[Mark]
     problems: list[str] = field(default_factory=list)  # in the marks files
@@ -53,62 +58,76 @@ class Summary:
     run: int = 1
     late: LateRule = field(default_factory=LateRule)
     by_hand: list[str] = field(default_factory=list)  # ids whose feedback is not in the zip
-    kept: list[str] = field(default_factory=list)  # marks in the gradebook that are not ours
-    alike: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)  # gradebook cells that differ from ours
+    similar: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def having(self, status: str) -> list[Mark]:
+    def with_status(self, status: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.status == status]
 
-    def _open(self, status: str) -> list[Mark]:
-        return [mark for mark in self.having(status) if mark.total is None and not mark.excused]
+    def _without_total(self, status: str) -> list[Mark]:
+        """Return the students with this status who still need a total."""
+        return [
+            mark for mark in self.with_status(status) if mark.total is None and not mark.excused
+        ]
 
-    def _awaiting(self) -> list[str]:
+    def _unmarked(self) -> list[str]:
+        """Return a line for each written question, naming those still to be marked."""
         lines = []
         for name in self.release.written:
-            waiting = [mark for mark in self._open(GRADED) if name not in mark.entered]
+            waiting = [
+                mark
+                for mark in self._without_total(GRADED)
+                if name in manual_marks.required(mark, self.release) and name not in mark.entered
+            ]
             if waiting:
                 lines.append(f"{name}, {len(waiting)} left: {', '.join(map(who, waiting))}")
         return lines
 
     def _may_be_low(self) -> list[Mark]:
-        return [mark for mark in self.marks if _is_in_doubt(mark) and not mark.excused]
+        return [mark for mark in self.marks if _has_unchecked_warning(mark) and not mark.excused]
 
     @property
     def to_do(self) -> list[Section]:
+        """The sections on what the instructor must do before the marks are final."""
         by_hand = [mark for mark in self.marks if mark.id in self.by_hand]
         pages = [f"feedback for {who(m)}, in feedback/{file_name(m.id)}" for m in by_hand]
-        return _filled(
+        return _non_empty(
             Section("Mend the marks files", self.problems),
             Section(
                 "Needs review: grade the right file by itself, or give a total",
-                _with_reasons(self._open(REVIEW)),
+                _with_reasons(self._without_total(REVIEW)),
             ),
-            Section("No total yet: mark these in marking.html", self._awaiting()),
+            Section("No total yet: mark these in marking.html", self._unmarked()),
             Section(
                 "Marks that may be low: override each, or comment on it",
                 _with_reasons(self._may_be_low()),
             ),
             Section(
-                "Enter the gradebook's mark as a total, or replace it with --overwrite", self.kept
+                "Enter the gradebook's mark as a total, or replace it with --overwrite",
+                self.conflicts,
             ),
             Section("Send by hand, since the bulk upload cannot take it", pages),
         )
 
-    def moved(self, changes: list[Change]) -> list[str]:
+    def _describe(self, changes: list[Change]) -> list[str]:
         names = {mark.id: who(mark) for mark in self.marks}
         return [f"{names.get(c.student_id, c.student_id)}: {c.what}" for c in changes]
 
     @property
     def remarks(self) -> list[Section]:
+        """The sections that are only for information."""
         listed = {mark.id for mark in self._may_be_low()}
-        others = [mark for mark in self.having(GRADED) if mark.reasons and mark.id not in listed]
+        others = [
+            mark for mark in self.with_status(GRADED) if mark.reasons and mark.id not in listed
+        ]
         now = [change for change in self.changes if change.run == self.run]
-        return _filled(
-            Section("Marks that moved in this run", self.moved(now)),
-            Section("Unusually alike: a prompt to look at similarity.html", self.alike),
+        return _non_empty(
+            Section("Marks that moved in this run", self._describe(now)),
+            Section("Unusually alike: a prompt to look at similarity.html", self.similar),
             Section(
-                "Missing, and left empty unless given a total", [*map(who, self._open(MISSING))]
+                "Missing, and left empty unless given a total",
+                [*map(who, self._without_total(MISSING))],
             ),
             Section("Late", self._late()),
             Section("Notes", _with_reasons(others) + self.notes),
@@ -142,7 +161,7 @@ class Summary:
 
     @property
     def mistakes(self) -> list[tuple[tuple[str, str], int]]:
-        """The question and what went wrong, with how many students it went wrong for."""
+        """The commonest mistakes, each as ((question, explanation), number of students)."""
         counts: Counter[tuple[str, str]] = Counter()
         for mark in (mark for mark in self.marks if mark.result):
             for name, result in mark.result.questions.items():  # type: ignore[union-attr]
@@ -151,15 +170,19 @@ class Summary:
                 texts = explanations(mark, self.release, name)
                 texts = texts or [f"Fails the hidden test {test}." for test in result.failed]
                 counts.update((name, text) for text in texts)
-        return counts.most_common(COMMONEST)
+        return counts.most_common(MAX_MISTAKES)
 
     def page(self) -> bytes:
-        earlier = self.moved([change for change in self.changes if change.run < self.run])
+        """Return summary.html."""
+        earlier = self._describe([change for change in self.changes if change.run < self.run])
         return render("summary.html", summary=self, release=self.release, earlier=earlier)
 
-    def text(self, fresh: int) -> str:
-        counts = [f"{len(self.having(status))} {status}" for status in (GRADED, REVIEW, MISSING)]
-        lines = [f"{', '.join(counts)}; {fresh} run now."]
+    def text(self, newly_run: int) -> str:
+        """Return the summary for the terminal, without control characters from students' text."""
+        counts = [
+            f"{len(self.with_status(status))} {status}" for status in (GRADED, REVIEW, MISSING)
+        ]
+        lines = [f"{', '.join(counts)}; {newly_run} run now."]
         for section in self.to_do + self.remarks:
             lines += [f"{section.title}:", *(f"  {item}" for item in section.items)]
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

@@ -1,6 +1,7 @@
-"""An answer as the tokens that survive a disguise, and the short runs of them that are compared.
+"""Split an answer into tokens that a disguise does not change, and those into n-grams.
 
-Nothing is parsed, so broken code is read like any other.
+An n-gram is a sequence of n consecutive tokens. Nothing is parsed, so broken code is read like any
+other.
 """
 
 import builtins
@@ -11,8 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 MAX_TOKENS = 1500
-CODE_RUN, WORD_RUN, CHINESE_RUN = 5, 3, 5
-Run = tuple[str, ...]
+CODE_N, WORD_N, CHINESE_N = 5, 3, 5  # tokens in an n-gram
+Ngram = tuple[str, ...]
 
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
@@ -36,18 +37,21 @@ def is_chinese(token: str) -> bool:
 
 
 @dataclass
-class Text:
+class TokenisedText:
+    """An answer with its tokens and n-grams."""
+
     source: str
     tokens: list[str]
     spans: list[tuple[int, int]]  # of each token in the source
-    runs: list[Run]  # the run that starts at each token, while there is room for one
+    ngrams: list[Ngram]  # in order: the one at index i starts at token i
 
     @cached_property
-    def distinct(self) -> frozenset[Run]:
-        return frozenset(self.runs)
+    def ngram_set(self) -> frozenset[Ngram]:
+        return frozenset(self.ngrams)
 
 
 def _token(found: re.Match[str], library: frozenset[str]) -> str:
+    """Return the token for one match of `_CODE`."""
     if name := found["name"]:
         if keyword.iskeyword(name) or (found["call"] and (name in _BUILT_IN or name in library)):
             return name
@@ -59,22 +63,26 @@ def _token(found: re.Match[str], library: frozenset[str]) -> str:
     return found["operator"] or f".{found['attribute']}"
 
 
-def code(source: str, library: frozenset[str] = frozenset()) -> Text:
-    """Every name that a student could change is the same token. `library` has those they can't."""
+def code(source: str, library: frozenset[str] = frozenset()) -> TokenisedText:
+    """Tokenise Python code, leaving out comments, imports, docstrings and `def` lines.
+
+    Every name that a student could change becomes the token "name". `library` has the functions
+    whose names they cannot change.
+    """
     kept = [found for found in _CODE.finditer(source) if not found["skip"]][:MAX_TOKENS]
     tokens = [_token(found, library) for found in kept]
-    runs = list(zip(*(tokens[start:] for start in range(CODE_RUN)), strict=False))
-    return Text(source, tokens, [found.span() for found in kept], runs)
+    ngrams = list(zip(*(tokens[start:] for start in range(CODE_N)), strict=False))
+    return TokenisedText(source, tokens, [found.span() for found in kept], ngrams)
 
 
-def words(source: str) -> Text:
-    """Chinese has no spaces, so each character is a token there, and runs are longer."""
+def words(source: str) -> TokenisedText:
+    """Tokenise prose into words. In Chinese each character is a token, and n-grams are longer."""
     kept = list(_WORD.finditer(source))[:MAX_TOKENS]
     tokens = [unicodedata.normalize("NFKC", found[0]).casefold() for found in kept]
-    runs = []
+    ngrams = []
     for start, token in enumerate(tokens):
-        end = start + (CHINESE_RUN if is_chinese(token) else WORD_RUN)
+        end = start + (CHINESE_N if is_chinese(token) else WORD_N)
         if end > len(tokens):
             break
-        runs.append(tuple(tokens[start:end]))
-    return Text(source, tokens, [found.span() for found in kept], runs)
+        ngrams.append(tuple(tokens[start:end]))
+    return TokenisedText(source, tokens, [found.span() for found in kept], ngrams)

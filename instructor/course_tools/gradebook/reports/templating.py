@@ -1,4 +1,4 @@
-"""HTML, from the templates beside this file."""
+"""Render the Jinja templates in templates/."""
 
 from typing import Any
 
@@ -19,4 +19,5 @@ _templates.filters["g"] = "{:g}".format
 
 
 def render(template: str, **values: Any) -> bytes:
+    """Return a template's page as UTF-8. Values are escaped unless the template says otherwise."""
     return _templates.get_template(template).render(values).encode(errors="replace")

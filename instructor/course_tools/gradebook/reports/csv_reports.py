@@ -1,4 +1,4 @@
-"""The CSV reports."""
+"""Make grades.csv and written.csv."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +7,7 @@ from course_utils.tables.writing import as_csv, inert
 
 
 def _cell(value: object) -> str:
+    """Format a value for a spreadsheet, in which text must not run as a formula."""
     if value is None:
         return ""
     if isinstance(value, int | float):
@@ -19,6 +20,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def grades(marks: list[Mark], release: Release) -> bytes:
+    """Return grades.csv, which has a row of scores for each student."""
     head = ["student_id", "name", "status", "score", "max_score", *release.points]
     head += [*release.written, "penalty", "total", "max_total", "late", "reason"]
     rows: list[list[object]] = []
@@ -32,7 +34,7 @@ def grades(marks: list[Mark], release: Release) -> bytes:
 
 
 def written(marks: list[Mark], release: Release) -> bytes:
-    """A copy of it, with scores filled in, is a marks file."""
+    """Return written.csv, the written answers. A copy with scores filled in is a marks file."""
     head = ["student_id", "name", "question", "points", "answer", "score", "comment", "submission"]
     rows = [
         (mark.id, mark.name, name, question.points, mark.written[name], "", "", mark.version)

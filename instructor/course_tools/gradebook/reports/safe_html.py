@@ -1,6 +1,6 @@
-"""A student's Markdown and formulas as HTML that can run nothing, fetch nothing and hide nothing.
+"""Render a student's Markdown and LaTeX as HTML that can run, fetch and hide nothing.
 
-Whatever Markdown would swallow (tags, links, entities, the stars of 2*3*4) reads as typed.
+Whatever Markdown would swallow (tags, links, entities, the stars of 2*3*4) is shown as typed.
 """
 
 import html
@@ -36,6 +36,7 @@ _OPERATOR = re.compile(
 
 
 def _mathml(tex: str, display: str) -> str:
+    """Convert LaTeX to MathML, without any width that could push text out of sight."""
     from latex2mathml.converter import convert_to_element  # slow to load, and often not needed
 
     for written, known in _SPELLINGS.items():
@@ -50,6 +51,7 @@ def _mathml(tex: str, display: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _formula(tex: str, display: str) -> str:
+    """Return a formula as MathML, or as its source if converting it could fail or lose text."""
     bare = re.sub(r"\\.", "", tex)
     balanced = bare.count("{") == bare.count("}")
     if balanced and len(tex) <= MAX_FORMULA and not _COMMENT_OR_MACRO.search(tex):
@@ -60,12 +62,13 @@ def _formula(tex: str, display: str) -> str:
     return f"<code>${html.escape(tex)}$</code>"
 
 
-def _render_formula(_: Any, tokens: list, at: int, *__: Any) -> str:
-    token = tokens[at]
+def _render_formula(_: Any, tokens: list, index: int, *__: Any) -> str:
+    token = tokens[index]
     return _formula(token.content.strip(), "inline" if token.type == "math_inline" else "block")
 
 
 def _bracketed_formula(state: StateInline, silent: bool) -> bool:
+    """Parse a formula in LaTeX's own brackets or in an environment (a markdown-it rule)."""
     if not (found := _BRACKETED.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
@@ -76,6 +79,7 @@ def _bracketed_formula(state: StateInline, silent: bool) -> bool:
 
 
 def _operator(state: StateInline, silent: bool) -> bool:
+    """Keep stars and underscores that belong to maths or code as text (a markdown-it rule)."""
     if not (found := _OPERATOR.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
@@ -86,6 +90,7 @@ def _operator(state: StateInline, silent: bool) -> bool:
 
 @cache
 def _markdown() -> MarkdownIt:
+    """Return the Markdown parser, which has no links, images or raw HTML."""
     markdown = MarkdownIt("zero", {"breaks": True, "maxNesting": 100})
     markdown.enable(["backticks", "emphasis", "escape", "fence", "heading", "list", "newline"])
     markdown.enable("table")
@@ -97,7 +102,8 @@ def _markdown() -> MarkdownIt:
     return markdown
 
 
-def typeset(text: str) -> str:
+def render_markdown(text: str) -> str:
+    """Return Markdown with formulas as sanitised HTML."""
     try:
         rendered = _markdown().render(text.encode(errors="replace").decode())
     except (RecursionError, IndexError):
