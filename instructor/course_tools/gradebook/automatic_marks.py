@@ -41,7 +41,7 @@ def read(student: Student, class_folder: ClassFolder) -> StudentWork:
         except ValueError as error:
             work.problems.append(f"{file.name}: {error}")
             continue
-        work.notebooks = [c for c in work.notebooks if c.submission.cells != found.cells]
+        work.notebooks = [n for n in work.notebooks if n.submission.cells != found.cells]
         work.notebooks.append(Notebook(file, found))
     return work
 
@@ -56,10 +56,8 @@ def _is_ambiguous(
     """
     if latest.order == other.order:
         return True
-    return (
-        original_name(latest.name) != original_name(other.name)
-        and other_result.score > result.score
-    )
+    is_renamed = original_name(latest.name) != original_name(other.name)
+    return is_renamed and other_result.score > result.score
 
 
 def _choose_notebook(
@@ -69,10 +67,10 @@ def _choose_notebook(
 
     If that is unclear, return the best one for markers to see, with a result that asks for review.
     """
-    graded = [(c, results.get(work.key, c.submission.cells)) for c in work.notebooks]
+    graded = [(n, results.get(work.key, n.submission.cells)) for n in work.notebooks]
     *others, (latest, result) = graded
-    if any(_is_ambiguous(latest.file, result, c.file, r) for c, r in others):
-        listed = ", ".join(c.file.name for c, _ in graded)
+    if any(_is_ambiguous(latest.file, result, n.file, r) for n, r in others):
+        listed = ", ".join(n.file.name for n, _ in graded)
         mark.notes.append(f"they would score {', '.join(f'{r.score:g}' for _, r in graded)}")
         reason = tr(
             f"repeated, and it is not clear which counts: {listed}",
@@ -81,7 +79,7 @@ def _choose_notebook(
         best, _ = max(graded, key=lambda pair: pair[1].score)
         return best, Result(reason=reason)
     if others:
-        listed = ", ".join(f"{c.file.name} (worth {r.score:g})" for c, r in others)
+        listed = ", ".join(f"{n.file.name} (worth {r.score:g})" for n, r in others)
         mark.notes.append(f"repeated: graded the latest, {latest.file.name}, and not {listed}")
     return latest, result
 
@@ -94,13 +92,8 @@ def _version(contents: object) -> str:
 def mark(work: StudentWork, results: ResultCache) -> Mark:
     """Grade a student's work, and return their mark before anything that people entered."""
     student, submitter, release = work.student, work.student.submitter, results.release
-    mark = Mark(
-        submitter.id,
-        submitter.name,
-        submitter.late,
-        team=student.team,
-        reply=submitter.feedback_name,
-    )
+    mark = Mark(submitter.id, submitter.name, submitter.late, team=student.team)
+    mark.reply = submitter.feedback_name
     mark.notes += student.notes
     if not work.notebooks:
         mark.result = Result(reason="; ".join(work.problems))

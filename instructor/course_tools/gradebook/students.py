@@ -109,12 +109,10 @@ def _students_in_batch(
     students: dict[str, Student] = {}
     found_submitters = submitters([entry.path for entry in batch.entries], homework, known)
     if layout:  # also where the worksheet's word for a group is not one that we know
-        layout.has_teams |= any(
-            moodle.team_members(submitter, layout) for submitter in found_submitters
-        )
+        layout.has_teams |= any(moodle.team_members(one, layout) for one in found_submitters)
     for entry, submitter in zip(batch.entries, found_submitters, strict=True):
-        if submitter.order:
-            entry = replace(entry, order=submitter.order + entry.order[6:])  # replaces the time
+        if submitter.order:  # the platform's upload number replaces the six parts of the time
+            entry = replace(entry, order=submitter.order + entry.order[6:])
         for found in _students_of(submitter, layout):
             student = students.setdefault(found.submitter.id, found)
             if found.team != student.team:
@@ -147,8 +145,8 @@ def identify(batches: list[Batch], homework: str, layout: GradebookLayout | None
     the same source had last time. So giving the first download again undoes nothing.
     """
     students: dict[str, Student] = {}
-    seen: dict[str, list[set[str]]] = {}
-    last: dict[tuple[str, str], set[str]] = {}
+    seen: dict[str, list[set[str]]] = {}  # by id: the contents of each earlier batch
+    last: dict[tuple[str, str], set[str]] = {}  # by source and id: its latest contents
     for batch in batches:
         known = set(layout.names if layout else students)
         for key, student in _students_in_batch(batch, homework, layout, known).items():

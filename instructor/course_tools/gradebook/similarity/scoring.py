@@ -15,12 +15,14 @@ from course_tools.gradebook.similarity import overlap
 from course_tools.gradebook.similarity.corpus import Corpus
 from course_tools.gradebook.similarity.overlap import SMALL_CLASS, Overlap
 
-ALIKE = 0.35  # the share from which two answers count towards breadth
-CLOSE_CODE, CLOSE_WORDS = 0.95, 0.45  # and towards depth
-NEARLY = 0.7  # and towards throughout
-MANY, MOST = 5, 0.7  # the number and the share of questions that make "throughout"
-LIKE_SOLUTION = 0.45  # the share from which an answer counts as like the solution
-SLIGHT, SHORT = 2, 8  # weights below which an overlap counts for nothing, and for no depth
+# The `Overlap.share` from which an answer counts towards each reason, or as like the solution.
+DEPTH_SHARE_CODE, DEPTH_SHARE_WORDS = 0.95, 0.45
+BREADTH_SHARE = 0.35
+THROUGHOUT_SHARE = 0.7
+SOLUTION_SHARE = 0.45
+THROUGHOUT_COUNT, THROUGHOUT_FRACTION = 5, 0.7  # of the questions; both must be reached
+MIN_WEIGHT = 2  # a lighter overlap is ignored
+MIN_DEPTH_WEIGHT = 8  # a lighter one adds no depth, and no likeness to the solution
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def _overlaps_with_solution(corpus: Corpus) -> dict[str, Overlap]:
         if overlap.share_of(code, own) < 2 / 3:
             independent.append(work)
     return {
-        q: overlap.with_solution(corpus.answers_to(q), ngrams[q], [p.texts[q] for p in independent])
+        q: overlap.with_solution(corpus.answers_to(q), ngrams[q], [w.texts[q] for w in independent])
         for q in ngrams
     }
 
@@ -99,23 +101,20 @@ class Comparison:
         """Score each student's likeness to the solution."""
         scores = Scores(np.zeros(len(self.corpus.works)), {})
         for q, found in self.to_solution.items():
-            needed = (
-                thresholds.solution_code
-                if q in self.corpus.release.points
-                else thresholds.solution_words
-            )
-            scores.alike[q] = (found.share >= LIKE_SOLUTION) & (found.weight >= SHORT)
+            is_code = q in self.corpus.release.points
+            needed = thresholds.solution_code if is_code else thresholds.solution_words
+            scores.alike[q] = (found.share >= SOLUTION_SHARE) & (found.weight >= MIN_DEPTH_WEIGHT)
             scores.strength += np.where(scores.alike[q], found.weight / needed, 0)
         return scores
 
     def _depth(self, question: str, thresholds: Thresholds) -> np.ndarray:
         """Return one question's contribution to each pair's depth."""
         found = self.overlaps[question]
-        weight = np.where(found.weight >= SHORT, found.weight, 0)
+        weight = np.where(found.weight >= MIN_DEPTH_WEIGHT, found.weight, 0)
         if question in self.corpus.release.written:
-            return np.where(found.share >= CLOSE_WORDS, weight / thresholds.words, 0)
+            return np.where(found.share >= DEPTH_SHARE_WORDS, weight / thresholds.words, 0)
         weight[_identical_text(self.corpus, question)] *= 2
-        return np.where(found.share >= CLOSE_CODE, weight / thresholds.code, 0)
+        return np.where(found.share >= DEPTH_SHARE_CODE, weight / thresholds.code, 0)
 
     def between_students(self, thresholds: Thresholds, copied: Scores) -> Scores:
         """Score each pair of students.
@@ -126,15 +125,15 @@ class Comparison:
         students = len(self.corpus.works)
         alike, (depth, bits, nearly) = {}, np.zeros((3, students, students))
         for q, found in self.overlaps.items():
-            alike[q] = (found.share >= ALIKE) & (found.weight >= SLIGHT)
+            alike[q] = (found.share >= BREADTH_SHARE) & (found.weight >= MIN_WEIGHT)
             if q in copied.alike:
                 explained = copied.alike[q] & (copied.strength >= 1)
                 alike[q] &= ~np.outer(explained, explained)
             depth += np.where(alike[q], self._depth(q, thresholds), 0)
             bits += np.where(alike[q], self.bits[q], 0)
-            nearly += alike[q] & (found.share >= NEARLY)
+            nearly += alike[q] & (found.share >= THROUGHOUT_SHARE)
         questions = sum(found.weight.any() for found in self.overlaps.values())
         chance = log2(comb(max(students, SMALL_CLASS), 2))
         breadth = bits / (chance * (1 + thresholds.breadth * questions))
-        throughout = nearly / max(MANY, MOST * questions)
+        throughout = nearly / max(THROUGHOUT_COUNT, THROUGHOUT_FRACTION * questions)
         return Scores(np.maximum.reduce([depth, breadth, throughout]), alike)
