@@ -186,8 +186,9 @@ def time_in_browser(path: Path, size: int) -> None:
         mark.submission.figures = [figure(seed)]
     release, solution = generated_class.release(), generated_class.solution()
     path.write_bytes(marking_page.page(marks, release, solution, ManualMarks()))
+    chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.goto(path.as_uri())
         page.keyboard.type("Ann\n7")
         page.fill("#comment", "Say when it stops.")
