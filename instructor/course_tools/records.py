@@ -81,6 +81,9 @@ class QuestionResult:
     hidden: tuple[int, int]  # passed, and in all
     messages: list[str]  # of the public tests that failed
     failed: list[str] = field(default_factory=list)  # the hidden tests' names
+    # Why it lost marks, if that is not the mathematics: a syntax error, or use of the library.
+    cause: str = ""
+    rests_on: str = ""  # a digest of the answer's code, and of all the code that it uses
 
 
 @dataclass
