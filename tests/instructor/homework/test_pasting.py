@@ -13,7 +13,7 @@ from math import comb
 
 from course_utils import *
 from course_utils.maths import transforms
-from course_utils.maths.folds import simplest_near_best
+from course_utils.models.validation import simplest_near_best
 
 def pla_path(Z, y, visits=3000):
     path = [np.zeros(Z.shape[1])]
