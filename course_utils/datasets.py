@@ -26,7 +26,7 @@ Sample = tuple[np.ndarray, np.ndarray]
 MAX_POINTS = 50_000_000
 
 
-def _check(N: int, noise: float) -> None:
+def _check_arguments(N: int, noise: float) -> None:
     if not isinstance(N, Integral) or not 1 <= N <= MAX_POINTS:
         raise ValueError(
             tr(
@@ -43,15 +43,16 @@ def _check(N: int, noise: float) -> None:
         )
 
 
-def _flip(y: np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
+def _flip_labels(y: np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
     return np.where(rng.random(len(y)) < noise, -y, y)
 
 
 def _uniform(score: Callable[..., np.ndarray], N: int, noise: float, rng: Seed) -> Sample:
-    _check(N, noise)
+    """Draw N points uniformly from the square, and label them by the sign of `score`."""
+    _check_arguments(N, noise)
     rng = np.random.default_rng(rng)
     X = rng.uniform(-1, 1, (N, 2))
-    return X, _flip(np.where(score(*X.T) > 0, 1, -1), noise, rng)
+    return X, _flip_labels(np.where(score(*X.T) > 0, 1, -1), noise, rng)
 
 
 def circle(
@@ -62,7 +63,7 @@ def circle(
     centre: tuple[float, float] = (0.0, 0.0),
     radius: float = 0.6**0.5,
 ) -> Sample:
-    """○ inside a circle: by default sign(0.6 − x₁² − x₂²)."""
+    """Return points that are +1 inside a circle: by default y = sign(0.6 − x₁² − x₂²)."""
     a, b = centre
     return _uniform(lambda x1, x2: radius**2 - (x1 - a) ** 2 - (x2 - b) ** 2, N, noise, rng)
 
@@ -76,7 +77,7 @@ def ellipse(
     axes: tuple[float, float] = (0.85, 0.45),
     angle: float = 35.0,
 ) -> Sample:
-    """○ inside an off-centre ellipse with these semi-axes, turned by `angle` degrees."""
+    """Return points that are +1 inside an ellipse with these semi-axes, at `angle` degrees."""
 
     def score(x1: np.ndarray, x2: np.ndarray) -> np.ndarray:
         u = (x1 + 1j * x2 - complex(*centre)) * np.exp(-1j * np.radians(angle))
@@ -86,27 +87,27 @@ def ellipse(
 
 
 def noisy_line(N: int = 100, *, noise: float = 0.1, rng: Seed = None) -> Sample:
-    """○ above the line x₂ = 0.6 x₁ − 0.1."""
+    """Return points that are +1 above the line x₂ = 0.6 x₁ − 0.1, before `noise` flips some."""
     return _uniform(lambda x1, x2: 0.1 - 0.6 * x1 + x2, N, noise, rng)
 
 
 def xor(N: int = 100, *, noise: float = 0.0, rng: Seed = None) -> Sample:
-    """○ where x₁ and x₂ have the same sign."""
+    """Return points that are +1 where x₁ and x₂ have the same sign."""
     return _uniform(lambda x1, x2: x1 * x2, N, noise, rng)
 
 
 def moons(N: int = 100, *, noise: float = 0.0, rng: Seed = None) -> Sample:
-    """Two interlocking half rings, ○ the upper one. They never touch."""
-    _check(N, noise)
+    """Return two interlocking half rings that never touch. The upper one is +1."""
+    _check_arguments(N, noise)
     rng = np.random.default_rng(rng)
     y = rng.choice([-1, 1], N)
     arc = rng.uniform(0.45, 0.68, N) * np.exp(1j * rng.uniform(0, np.pi, N))
     x = y * (arc - (0.28 + 0.15j))
-    return np.column_stack([x.real, x.imag]), _flip(y, noise, rng)
+    return np.column_stack([x.real, x.imag]), _flip_labels(y, noise, rng)
 
 
 def path(name: str) -> Path:
-    """The CSV file of a bundled table: "bikes", "cars", "co2", "iris" or "penguins"."""
+    """Return the path of a bundled CSV file: "bikes", "cars", "co2", "iris" or "penguins"."""
     files = {file.stem: file for file in sorted((ROOT / "data").glob("*.csv"))}
     if name not in files:
         names = ", ".join(files)
@@ -119,17 +120,17 @@ def path(name: str) -> Path:
     return files[name]
 
 
-def _table(name: str) -> pd.DataFrame:
+def _read_bundled(name: str) -> pd.DataFrame:
     import pandas as pd
 
     return pd.read_csv(path(name))
 
 
 def iris() -> pd.DataFrame:
-    """Anderson's 150 irises (Fisher, 1936): four lengths in centimetres, and the species."""
-    return _table("iris")
+    """Return Anderson's 150 irises (Fisher, 1936): four lengths in centimetres, and the species."""
+    return _read_bundled("iris")
 
 
 def penguins() -> pd.DataFrame:
-    """The 344 Palmer penguins (Horst, Hill and Gorman, 2020; CC0), in raw units, with gaps."""
-    return _table("penguins")
+    """Return the 344 Palmer penguins (Horst, Hill and Gorman, 2020; CC0), with their gaps."""
+    return _read_bundled("penguins")

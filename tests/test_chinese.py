@@ -78,8 +78,8 @@ CALLS = {
 }
 
 
-def said(call, folder):
-    """The type and the text of a call's error, warning or result."""
+def outcome_of(call, folder):
+    """Return the type and the text of a call's error, warning or result."""
     try:
         with warnings.catch_warnings(action="error"):
             outcome = call(folder)
@@ -88,22 +88,24 @@ def said(call, folder):
     return type(outcome), str(outcome)
 
 
-def figures(text):
+def numbers_in(text):
     return set(re.findall(r"\d+", text))
 
 
 @pytest.mark.parametrize("name", CALLS)
 def test_both_languages_say_the_same(name, tmp_path, monkeypatch):
-    kind, english = said(CALLS[name], tmp_path)
+    kind, english = outcome_of(CALLS[name], tmp_path)
     monkeypatch.setattr(settings.current, "language", "zh")
-    same_kind, chinese = said(CALLS[name], tmp_path)
-    assert same_kind is kind and not CHINESE.search(english)
-    assert CHINESE.search(chinese) and not ENGLISH_PHRASE.search(chinese)
-    assert figures(chinese) == figures(english.replace("2-D", ""))
+    same_kind, chinese = outcome_of(CALLS[name], tmp_path)
+    assert same_kind is kind
+    assert not CHINESE.search(english)
+    assert CHINESE.search(chinese)
+    assert not ENGLISH_PHRASE.search(chinese)
+    assert numbers_in(chinese) == numbers_in(english.replace("2-D", ""))
 
 
 def untranslated(node):
-    """The strings under this node that have words in them, and are in no call of tr."""
+    """Yield the strings under this node that hold words, and are not inside a call of tr."""
     match node:
         case ast.Call(func=ast.Name(id="tr")):
             return
@@ -114,7 +116,10 @@ def untranslated(node):
 
 
 def test_no_error_or_warning_is_in_english_alone():
-    files = [*PACKAGE.glob("maths/*.py"), *PACKAGE.glob("tables/*.py"), PACKAGE / "datasets.py"]
+    files = [
+        path for name in ("maths", "models", "tables") for path in PACKAGE.glob(f"{name}/*.py")
+    ]
+    files.append(PACKAGE / "datasets.py")
     messages = []
     for path in files:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -134,17 +139,15 @@ def test_the_sweeps_headings_stand_over_their_columns(chinese):
     assert [line.endswith("<- 推荐") for line in rest] == [False, True, False]
 
 
-def test_the_progress_bar(chinese, monkeypatch, capsys):
+def test_the_progress_bar_is_in_chinese(chinese, monkeypatch, capsys):
     monkeypatch.setattr(progress, "DELAY", 0)
     sweep(X, y, 2, penalty=1)
     sweep(X, y, 2)
     shown = capsys.readouterr().err
-    assert (
-        "拟合" in shown
-        and "处理数据" in shown
-        and "0/18" in shown
-        and not re.search("[a-z]", shown)
-    )
+    assert "拟合" in shown
+    assert "处理数据" in shown
+    assert "0/18" in shown
+    assert not re.search("[a-z]", shown)
 
 
 def test_what_programs_read_stays_english(chinese, tmp_path):

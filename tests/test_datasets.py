@@ -11,8 +11,12 @@ GENERATORS = [datasets.circle, datasets.ellipse, datasets.noisy_line, datasets.x
 @pytest.mark.parametrize("generate", GENERATORS)
 def test_a_seed_fixes_the_draw(generate):
     (X, y), (same, labels), (other, _) = (generate(200, rng=seed) for seed in (1, 1, 2))
-    assert np.array_equal(X, same) and np.array_equal(y, labels) and not np.array_equal(X, other)
-    assert X.shape == (200, 2) and np.abs(X).max() <= 1 and set(y) == {-1, 1}
+    assert np.array_equal(X, same)
+    assert np.array_equal(y, labels)
+    assert not np.array_equal(X, other)
+    assert X.shape == (200, 2)
+    assert np.abs(X).max() <= 1
+    assert set(y) == {-1, 1}
 
 
 @pytest.mark.parametrize("generate", GENERATORS)
@@ -24,7 +28,8 @@ def test_noise_is_the_share_of_flipped_labels(generate):
 @pytest.mark.parametrize(("generate", "Q"), list(zip(GENERATORS, [2, 2, 1, 2, 3], strict=True)))
 def test_each_set_needs_exactly_its_degree(generate, Q):
     X, y = generate(300, noise=0, rng=0)
-    assert is_separable(phi(X, Q), y) and not is_separable(phi(X, Q - 1), y)
+    assert is_separable(phi(X, Q), y)
+    assert not is_separable(phi(X, Q - 1), y)
 
 
 @pytest.mark.parametrize(
@@ -73,12 +78,13 @@ def test_the_labels_follow_the_documented_target(generate, options, score):
 
 def test_the_upper_moon_is_the_one_that_arches_upwards():
     X, y = datasets.moons(2000, rng=0)
-    assert X[y > 0, 1].min() >= -0.15 and X[y < 0, 1].max() <= 0.15
+    assert X[y > 0, 1].min() >= -0.15
+    assert X[y < 0, 1].max() <= 0.15
 
 
 @pytest.mark.parametrize("generate", GENERATORS[:4])
 def test_a_seed_gives_numpys_own_points_row_by_row(generate):
-    """Released homeworks and stored outputs rest on these very numbers."""
+    """Released homeworks and stored outputs depend on exactly these numbers."""
     assert np.array_equal(generate(5, rng=7)[0], np.random.default_rng(7).uniform(-1, 1, (5, 2)))
 
 
@@ -90,8 +96,9 @@ def test_a_seed_gives_numpys_own_points_row_by_row(generate):
         ("co2", 521, "year", 1958, 2001),
     ],
 )
-def test_part_twos_tables_are_whole_and_credited(name, rows, column, low, high):
+def test_the_regression_tables_are_complete_and_credited(name, rows, column, low, high):
     table = pd.read_csv(datasets.path(name))
-    assert len(table) == rows and not table.isna().any(axis=None)
+    assert len(table) == rows
+    assert not table.isna().any(axis=None)
     assert (table[column].min(), table[column].max()) == (low, high)
     assert f"`{name}.csv`" in datasets.path(name).with_name("README.md").read_text("utf-8")

@@ -1,4 +1,4 @@
-"""A file that came from the browser, read as a table with any of its columns as the label."""
+"""Read a file that was uploaded from the browser, with any of its columns as the label."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,29 +8,29 @@ from tempfile import TemporaryDirectory
 
 from course_utils.explore.canvas import MAX_UPLOAD
 from course_utils.settings import tr
-from course_utils.tables import Table, columns, load_table, numbers, rows
-from course_utils.tables.numbers import is_numeric
+from course_utils.tables import Table, load_table
+from course_utils.tables.files import open_table
 
 MAX_CLASSES = 20
 
 
 class UploadedFile:
-    """`labels` names the columns that have few enough values to be classes, by position."""
+    """An uploaded table. `labels` maps position to name for each column that could be the label."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self._content = name, content
-        with self._saved() as path:
-            found = columns.find(rows.read(path, None, MAX_UPLOAD))
-        self._cells = found.cells
+        with self._temporary_file() as path:
+            raw = open_table(path, max_bytes=MAX_UPLOAD, keep_text=True)
+        self._columns = raw.columns
         self.labels = {
             j: heading
-            for j, heading in enumerate(found.names)
-            if len(set(self._cells[j])) > 1 and len(self._classes(j)) <= MAX_CLASSES
+            for j, heading in enumerate(raw.names)
+            if len(set(self._columns[j].cells)) > 1 and len(self._class_counts(j)) <= MAX_CLASSES
         }
 
     @contextmanager
-    def _saved(self) -> Iterator[Path]:
-        """The reader wants a path. The browser's name for the file is no part of it."""
+    def _temporary_file(self) -> Iterator[Path]:
+        """Save the content under a name of ours, and keep that name out of errors."""
         with TemporaryDirectory() as folder:
             suffix = "".join(filter(str.isalnum, Path(self.name).suffix[:9]))
             path = Path(folder, f"upload.{suffix or 'txt'}")
@@ -40,21 +40,23 @@ class UploadedFile:
             except ValueError as error:
                 raise ValueError(str(error).removeprefix(path.name).lstrip(":： ")) from None
 
-    def _classes(self, j: int) -> Counter[str]:
-        counts = Counter(cell.casefold() for cell in self._cells[j])
-        return Counter({cell: n for cell, n in counts.items() if not numbers.is_gap(cell)})
+    def _class_counts(self, j: int) -> Counter[str]:
+        column = self._columns[j]
+        return Counter(map(str.casefold, column.cells[~column.gaps]))
 
     def _likeliest_first(self) -> list[int]:
+        """Order the possible labels: those of words or two values first, and from the right."""
+
         def likelihood(j: int) -> tuple[bool, int]:
-            return len(self._classes(j)) <= 2 or not is_numeric(self._cells[j]), j
+            return len(self._class_counts(j)) <= 2 or not self._columns[j].is_numeric, j
 
         return sorted(self.labels, key=likelihood, reverse=True)
 
     def table(self, label: int, positive: str | None = None) -> Table:
-        """Of more than two classes, the commonest is ○ unless `positive` names another."""
-        if positive is None and len(classes := self._classes(label)) > 2:
+        """Return the table with this label. Of many classes, the commonest is ○ by default."""
+        if positive is None and len(classes := self._class_counts(label)) > 2:
             positive = classes.most_common(1)[0][0]
-        with self._saved() as path:
+        with self._temporary_file() as path:
             table = load_table(path, label=label, positive=positive)
         if table.X.shape[1] < 2:
             raise ValueError(
@@ -66,7 +68,7 @@ class UploadedFile:
         return table
 
     def first_table(self) -> tuple[int, Table]:
-        """The likeliest label that gives a table, and that table."""
+        """Return the position of the likeliest label that gives a table, and that table."""
         errors = []
         for label in self._likeliest_first():
             try:

@@ -1,10 +1,24 @@
-"""Read a reader's own table: from a file to rows, from rows to columns, from columns to X and y.
+"""Read a user's table, from a CSV or text file or an Excel workbook.
 
-pandas is imported where it is used, since grading wants only `rows.as_text` and `rows.clean`.
+`load_frame` keeps text, gaps and any label. `load_table` is the same reader, restricted to columns
+of numbers and two classes. A file goes through three steps:
+
+1. `files` makes it a `RawTable` of named columns, with `delimited` or `workbooks` and `header`.
+2. `frame` chooses the label and the features, and converts each to numbers or categories.
+3. For `load_table` only, `table` drops the incomplete rows and makes the labels ±1.
+
+pandas is imported only where it is used, so that `text` and `Table` load without it.
 """
 
-from course_utils.tables.frame import Frame, frame_like, load_frame
-from course_utils.tables.opening import Unsuited
-from course_utils.tables.table import Table, load_like, load_table
+from course_utils.tables.frame import Frame, NeedsLoadFrame, load_frame, load_frame_like
+from course_utils.tables.table import Table, load_table, load_table_like
 
-__all__ = ["Frame", "Table", "Unsuited", "frame_like", "load_frame", "load_like", "load_table"]
+__all__ = [
+    "Frame",
+    "NeedsLoadFrame",
+    "Table",
+    "load_frame",
+    "load_frame_like",
+    "load_table",
+    "load_table_like",
+]

@@ -1,71 +1,72 @@
-"""From columns to a data frame that keeps text, gaps and any label."""
+"""The reader: choose a table's label and features, and convert each to numbers or categories."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from os import PathLike
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import dates, labels, units
-from course_utils.tables.cells import Cells
-from course_utils.tables.codes import measured
-from course_utils.tables.columns import Columns, Key
+from course_utils.tables.column import Column
+from course_utils.tables.files import MAX_BYTES, FilePath, naming_file, open_table
 from course_utils.tables.identifiers import is_identifier
-from course_utils.tables.layout import Expected
-from course_utils.tables.opening import Unsuited, asked_for, opened, without
-from course_utils.tables.wording import some
+from course_utils.tables.missing_codes import without_codes
+from course_utils.tables.raw_table import Key, RawTable
+from course_utils.tables.schema import Field, Kind, Schema
+from course_utils.tables.text import short_list
+from course_utils.tables.totals import drop_totals
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Kind = Literal["number", "date", "text"]
 
-
-class _Column(NamedTuple):
-    """How a training file's column was read, so that another file's is read alike."""
-
-    name: str
-    position: int
-    kind: Kind
-    spellings: dict[str, str]
-    marks: set[str]
-    day_first: bool | None
-    unit: str
-    numbers: np.ndarray | None = None
-
-
-class _Plan(NamedTuple):
-    label: _Column
-    features: list[_Column]
-    header: list[str]
-    named: bool
+class NeedsLoadFrame(ValueError):
+    """Raised by `load_table` for a table that is not numbers and two classes, but is sound."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
-    """A table's features, as floats (NaN for a gap) or as text (None), and its labels.
+    """A table's features `X`, its `labels` as text and, if they are numbers, as float `values`.
 
-    `values` has the labels as floats, if they are numbers. `lines` has each row's line in the file.
-    For a file without labels, `header` and `cells` have its rows, with all their columns, and
-    `separator` and `decimal` say how to write more of the same.
+    `lines` has each row's line in the file, and `notes` lists all that was left out. For a file of
+    rows to predict, `header` and `cells` have all its columns as they were typed, and `separator`
+    and `decimal` say how to write more of the same.
     """
 
-    X: "pd.DataFrame"
+    columns: list[np.ndarray]
     labels: np.ndarray | None
     values: np.ndarray | None
-    label_name: str
     lines: np.ndarray
     notes: list[str]
-    _plan: _Plan
+    schema: Schema
     header: list[str] = field(default_factory=list)
     cells: list[list[str]] = field(default_factory=list)
     separator: str | None = None
     decimal: str = "."
 
+    @property
+    def label_name(self) -> str:
+        return self.schema.label.name
+
+    @cached_property
+    def X(self) -> "pd.DataFrame":
+        """The features, as floats (NaN for a gap) or text (None). A second "x" becomes "x (2)"."""
+        import pandas as pd
+
+        names = [feature.name for feature in self.schema.features]
+        by_name: dict[str, np.ndarray | pd.Series] = {}
+        for name, column in zip(names, self.columns, strict=True):
+            unique, n = name, 1
+            while unique in by_name or (n > 1 and unique in names):
+                n += 1
+                unique = f"{name} ({n})"
+            by_name[unique] = column if column.dtype == float else pd.Series(column, dtype=object)
+        return pd.DataFrame(by_name)
+
     def __repr__(self) -> str:
-        N, names = len(self.X), some(list(self.X.columns), 12)
+        N, names = len(self.X), short_list(list(self.X.columns), 12)
         summary = tr(
             f"{N} rows. Label: {self.label_name}. Features: {names}.",
             f"共 {N} 行。标签：{self.label_name}。特征：{names}。",
@@ -73,251 +74,278 @@ class Frame:
         return "\n".join([summary, *self.notes])
 
 
-def _words_belong(cells: Cells) -> bool:
-    """As in 2, 3, 4, 5more, or in tickets with and without letters. Otherwise they are strays."""
-    n_words, n_filled = cells.words.sum(), (~cells.gaps).sum()
-    if n_words < 3:
-        return False
-    n_levels = cells.n_distinct(cells.numerals)
-    few_levels = n_levels <= min(12, cells.numerals.sum() / 2) and n_words >= n_filled / 50
-    return few_levels or cells.n_distinct(cells.words) > max(10, n_filled / 10)
+def too_few_classes(classes: list[str], name: str) -> str:
+    return tr(
+        f"the label column {name!r} has only one class, or none ({short_list(classes)}); "
+        "choose another with label=",
+        f"标签列 {name!r} 不足两个类别（{short_list(classes)}）；请用 label= 另选一列",
+    )
 
 
-def _kind(cells: Cells) -> Kind:
-    if cells.is_numeric and not _words_belong(cells):
+def _holds_numbers(column: Column) -> bool:
+    """Return whether a column is numbers, perhaps with stray words, rather than categories.
+
+    It is categories if it runs 2, 3, 4, 5more, or if it has many different words, as tickets do.
+    """
+    if not column.is_numeric or (n_words := np.count_nonzero(column.words)) < 3:
+        return column.is_numeric
+    n_numbers, n_filled = column.numbers.sum(), (~column.gaps).sum()
+    few_levels = column.n_distinct(column.numbers) <= min(12, n_numbers / 2)
+    many_words = column.n_distinct(column.words) > max(10, n_filled / 10)
+    return not (many_words or (few_levels and n_words >= n_filled / 50))
+
+
+def _feature_kind(column: Column) -> Kind:
+    if _holds_numbers(column):
         return "number"
-    return "date" if dates.are_dates(cells) else "text"
+    return "date" if dates.are_dates(column) else "text"
 
 
-def _label_kind(cells: Cells) -> Kind:
-    """In 0, 0, 0, ill the word is one of the two classes."""
-    if _kind(cells) != "number":
-        return "text"
-    return "text" if cells.words.any() and cells.n_distinct(cells.numerals) < 2 else "number"
+def _label_kind(column: Column) -> Kind:
+    word_is_a_class = column.words.any() and column.n_distinct(column.numbers) < 2  # 0, 0, ill
+    return "number" if _holds_numbers(column) and not word_is_a_class else "text"
 
 
-def _has_own_mark(table: Columns, j: int) -> bool:
-    return bool(table.cells[j].marks) or len(table.proved(j)) == 1
-
-
-def _numbers(table: Columns, j: int, like: _Column, decimal: str | None) -> np.ndarray:
-    if like.kind == "date":
-        shown = dates.day_comes_first(table.cells[j])
-        return dates.days(table.cells[j], like.day_first if shown is None else shown)
-    if not decimal and not _has_own_mark(table, j) and len(like.marks) == 1:
-        [decimal] = like.marks
-    return measured(table, j, decimal, like.numbers)
-
-
-def _feature(
-    table: Columns, j: int, like: _Column, decimal: str | None
-) -> tuple[np.ndarray, _Column]:
-    cells, name = table.cells[j], table.names[j]
-    if like.kind == "text":
-        words, spellings = labels.spelled(cells, like.spellings)
-        return words, like._replace(spellings=spellings)
-    values = _numbers(table, j, like, decimal)
-    unread = values if like.kind == "date" else table.likely_values(j, decimal)
-    if (stray := np.isnan(values) & np.isnan(unread) & ~cells.gaps).any():
-        first, lines = cells[stray.argmax()][:40], some(table.lines[stray])
-        table.notes.append(
-            tr(
-                f"Took text in {name}, such as {first!r}, for a gap: line {lines}.",
-                f"已把 {name} 中的文字（如 {first!r}）当作缺失值：第 {lines} 行。",
-            )
-        )
-    return values, like._replace(numbers=values)
-
-
-def _label(
-    table: Columns, j: int, like: _Column, decimal: str | None
-) -> tuple[np.ndarray, np.ndarray | None, _Column]:
-    """The classes and the values, on the rows that have one. The table loses its other rows."""
-    cells, name = table.cells[j], table.names[j]
-    classes, spellings = labels.spelled(cells, like.spellings)
-    values = _numbers(table, j, like, decimal) if like.kind == "number" else None
-    keep = classes.astype(bool) if values is None else ~np.isnan(values)
-    if not keep.any():
-        raise ValueError(labels.too_few([], name))
-    if lines := table.lines[~keep].tolist():
-        table.notes.append(
-            tr(
-                f"Dropped {len(lines)} row(s) without a label in {name}: line {some(lines)}.",
-                f"已丢弃 {len(lines)} 行（{name} 中没有标签）：第 {some(lines)} 行。",
-            )
-        )
-    table.keep(keep)
-    values = None if values is None else values[keep]
-    return classes[keep], values, like._replace(spellings=spellings, numbers=values)
-
-
-def _data_frame(names: Sequence[str], columns: Sequence[np.ndarray]) -> "pd.DataFrame":
-    """A second column named x is x (2)."""
-    import pandas as pd
-
-    series: dict[str, pd.Series] = {}
-    for name, column in zip(names, columns, strict=True):
-        unique, n = name, 1
-        while unique in series or (n > 1 and unique in names):
-            n += 1
-            unique = f"{name} ({n})"
-        series[unique] = pd.Series(column, dtype=column.dtype)
-    return pd.DataFrame(series)
-
-
-def _features(table: Columns, label: int) -> list[int]:
-    others = [j for j in range(len(table.names)) if j != label]
-    why = {}
+def _columns_to_ignore(table: RawTable, others: list[int], numbers_only: bool) -> dict[int, str]:
+    """Return the positions of the columns that are of no use as features, each with the reason."""
+    reasons = {}
     for j in others:
-        if table.cells[j].gaps.all():
-            why[j] = tr("empty", "空列")
+        column = table.columns[j]
+        share_of_gaps = np.count_nonzero(column.gaps) / len(table.lines)
+        if numbers_only and share_of_gaps > 0.5:
+            reasons[j] = tr("mostly gaps", "大多缺失")
+        elif numbers_only and not column.is_numeric:
+            reasons[j] = tr("text", "文本")
+        elif share_of_gaps == 1:
+            reasons[j] = tr("empty", "空列")
         elif len(others) > 1 and is_identifier(table, j):
-            why[j] = tr("a row index", "行号")
-    try:
-        return without(table, others, why)
-    except Unsuited as error:  # it suits no other reader either
-        raise ValueError(str(error)) from None
+            reasons[j] = tr("a row index", "行号")
+    return reasons
 
 
-def _note_dates(table: Columns, features: Sequence[_Column]) -> None:
-    if read := [c.name for c in features if c.kind == "date"]:
-        table.notes.append(
+def _asked_features(table: RawTable, features: Sequence[Key], label: int) -> list[int]:
+    keys = [features] if isinstance(features, str | int) else features
+    positions = [table.position(key, "features") for key in keys]
+    if label in positions or not positions:
+        raise ValueError(
             tr(
-                f"Dates became days since 1970: {some(read)}.",
-                f"日期已换算成自 1970 年起的天数：{some(read)}。",
+                "features= must list one or more columns other than the label",
+                "features= 必须列出至少一列，且不能包含标签列",
             )
         )
-    text = [c for c in features if c.kind == "text"]
-    if unread := [c.name for c in text if dates.look_like_dates(table.cells[c.position])]:
-        table.notes.append(
-            tr(
-                f"Dates stayed text in {some(unread)}; write 2024-01-31 to use their order.",
-                f"{some(unread)} 中的日期仍是文本；写成 2024-01-31 的形式才能利用其先后顺序。",
-            )
-        )
+    return positions
 
 
-def _take_off(table: Columns, unit_of: dict[int, str]) -> None:
+def _remove_units(table: RawTable, unit_of: dict[int, str]) -> None:
     for j, unit in unit_of.items():
-        table.cells[j] = units.removed(table.cells[j], unit)
-    if named := [f"{table.names[j]} ({unit})" for j, unit in unit_of.items() if unit]:
+        table.columns[j] = units.without_unit(table.columns[j], unit)
+    if named := short_list([f"{table.names[j]} ({unit})" for j, unit in unit_of.items() if unit]):
         table.notes.append(
-            tr(f"Read as numbers with a unit: {some(named)}.", f"已读作带单位的数：{some(named)}。")
+            tr(f"Read as numbers with a unit: {named}.", f"已读作带单位的数：{named}。")
         )
 
 
-def _decimal_mark(table: Columns, positions: list[int], plan: _Plan) -> str:
-    """That of the file's own features or, if they show none, of the training file's."""
-    own = set().union(*(table.cells[j].marks for j in positions))
-    trained = set().union(*(column.marks for column in [*plan.features, plan.label]))
-    return "," if (own or trained) == {","} else "."
+def _read_numbers(table: RawTable, j: int, field: Field) -> tuple[np.ndarray, np.ndarray]:
+    """Return a column of numbers or dates as floats, and a mask of its stray words."""
+    column = table.columns[j]
+    if field.kind == "date":
+        day_first = dates.day_comes_first(column)
+        values = parsed = dates.days(column, field.day_first if day_first is None else day_first)
+    else:
+        parsed = table.values(j, field.decimal_marks)
+        values = without_codes(table, table.names[j], parsed, field.values)
+    return values, np.isnan(parsed) & ~column.gaps
 
 
-def frame_of(table: Columns, at: int, chosen: list[int] | None, decimal: str | None) -> Frame:
-    def column(j: int, kind: Kind) -> _Column:
-        marks = set(decimal or table.proved(j)) if kind == "number" else set()
-        day_first = dates.day_comes_first(table.cells[j]) if kind == "date" else None
-        return _Column(table.names[j], j, kind, {}, marks, day_first, unit_of[j])
+def _read_feature(
+    table: RawTable, j: int, field: Field, numbers_only: bool
+) -> tuple[np.ndarray, Field]:
+    """Return column j converted as `field` says, and the field with what the column adds to it."""
+    column, name = table.columns[j], table.names[j]
+    if numbers_only and not column.is_numeric:
+        raise NeedsLoadFrame(
+            tr(
+                f"features= must be numbers, but column {name!r} is not",
+                f"features= 中的列必须是数字，但 {name!r} 不是",
+            )
+        )
+    if field.kind == "text":
+        categories, spellings = labels.categories(column, field.spellings)
+        return categories, field._replace(spellings=spellings)
+    values, stray = _read_numbers(table, j, field)
+    if not numbers_only and stray.any():  # `load_table` drops such rows, with a note of its own
+        first, where = column.cells[stray][0][:40], short_list(table.lines[stray])
+        table.notes.append(
+            tr(
+                f"Took text in {name}, such as {first!r}, for a gap: line {where}.",
+                f"已把 {name} 中的文字（如 {first!r}）当作缺失值：第 {where} 行。",
+            )
+        )
+    return values, field._replace(values=values)
 
-    chosen = chosen or _features(table, at)
-    unit_of = {j: units.shared(table.cells[j]) for j in [at, *chosen]}
-    _take_off(table, unit_of)
-    classes, values, label = _label(table, at, column(at, _label_kind(table.cells[at])), decimal)
-    if len(different := set(classes)) < 2:
-        raise ValueError(labels.too_few(list(different), label.name))
-    read = [_feature(table, j, column(j, _kind(table.cells[j])), decimal) for j in chosen]
-    columns, features = zip(*read, strict=True)
-    _note_dates(table, features)
-    X = _data_frame([c.name for c in features], columns)
-    plan = _Plan(label, list(features), table.names, table.has_header)
-    return Frame(X, classes, values, label.name, table.lines, table.notes, plan)
+
+def _read_label(
+    table: RawTable, j: int, field: Field, numbers_only: bool
+) -> tuple[np.ndarray, np.ndarray | None, Field]:
+    """Return the classes, any values, and the updated field, and drop the rows with no label.
+
+    With `numbers_only` those rows stay, with the class None, for `load_table` to drop.
+    """
+    column, name = table.columns[j], table.names[j]
+    classes, spellings = labels.categories(column, field.spellings)
+    field, values = field._replace(spellings=spellings), None
+    if field.kind == "number":
+        values, _ = _read_numbers(table, j, field)
+        classes[np.isnan(values)], field = None, field._replace(values=values)
+    elif numbers_only and column.is_numeric:  # any word is a class, but a code such as −99 is not
+        parsed = table.likely_values(j)
+        is_gap = np.isnan(without_codes(table, name, parsed, field.values))
+        classes[is_gap & ~np.isnan(parsed)] = None
+    if not (keep := classes.astype(bool)).any():
+        raise ValueError(too_few_classes([], name))
+    if numbers_only or keep.all():
+        return classes, values, field
+    n, where = np.sum(~keep), short_list(table.lines[~keep])
+    table.notes.append(
+        tr(
+            f"Dropped {n} row(s) without a label in {name}: line {where}.",
+            f"已丢弃 {n} 行（{name} 中没有标签）：第 {where} 行。",
+        )
+    )
+    table.keep_rows(keep)
+    return classes[keep], None if values is None else values[keep], field
+
+
+def _note_dates(table: RawTable, features: Sequence[Field]) -> None:
+    if names := short_list([f.name for f in features if f.kind == "date"]):
+        table.notes.append(
+            tr(
+                f"Dates became days since 1970: {names}.",
+                f"日期已换算成自 1970 年起的天数：{names}。",
+            )
+        )
+    text = [f for f in features if f.kind == "text"]
+    if names := short_list(
+        [f.name for f in text if dates.look_like_dates(table.columns[f.position])]
+    ):
+        table.notes.append(
+            tr(
+                f"Dates stayed text in {names}; write 2024-01-31 to use their order.",
+                f"{names} 中的日期仍是文本；写成 2024-01-31 的形式才能利用其先后顺序。",
+            )
+        )
+
+
+def read(
+    table: RawTable, label: Key | None, features: Sequence[Key] | None, numbers_only: bool
+) -> Frame:
+    """Convert a training file. With `numbers_only`, no feature is text, a date or has a unit."""
+    drop_totals(table)
+    at = table.position(-1 if label is None else label, "label")
+    ignored = {}
+    if features is None:
+        others = [j for j in range(len(table.names)) if j != at]
+        ignored = _columns_to_ignore(table, others, numbers_only)
+        chosen = [j for j in others if j not in ignored]
+    else:
+        chosen = _asked_features(table, features, at)
+    if reasons := ", ".join(f"{table.names[j]} ({reason})" for j, reason in ignored.items()):
+        table.notes.append(tr(f"Ignored columns: {reasons}.", f"已忽略的列：{reasons}。"))
+    unit_of = (
+        {} if numbers_only else {j: units.shared_unit(table.columns[j]) for j in [at, *chosen]}
+    )
+    _remove_units(table, unit_of)
+
+    def new_field(j: int, kind: Kind) -> Field:
+        marks = set(table.decimal or table.proven_marks(j)) if kind == "number" else set()
+        day_first = dates.day_comes_first(table.columns[j]) if kind == "date" else None
+        return Field(table.names[j], j, kind, unit_of.get(j, ""), marks, day_first, {}, np.empty(0))
+
+    kind = "text" if numbers_only else _label_kind(table.columns[at])
+    classes, values, target = _read_label(table, at, new_field(at, kind), numbers_only)
+    if len(distinct := set(classes.tolist()) - {None}) < 2:
+        raise ValueError(too_few_classes(list(distinct), target.name))
+    needless = _columns_to_ignore(table, [*ignored], False) if numbers_only else ignored
+    useful = [j for j in ignored if j not in needless]  # to `load_frame`
+    if not chosen:
+        raise (NeedsLoadFrame if useful else ValueError)(
+            tr(
+                f"no column is left as a feature: {reasons}; see label= and features=",
+                f"没有可用作特征的列：{reasons}；请检查 label= 和 features=",
+            )
+        )
+    columns, fields = [], []
+    for j in chosen:
+        kind = "number" if numbers_only else _feature_kind(table.columns[j])
+        column, feature = _read_feature(table, j, new_field(j, kind), numbers_only)
+        columns.append(column)
+        fields.append(feature)
+    _note_dates(table, fields)
+    text = [table.names[j] for j in useful if not table.columns[j].is_numeric]
+    schema = Schema(target, fields, table.names, table.has_header, numbers_only, text)
+    return Frame(columns, classes, values, table.lines, table.notes, schema)
+
+
+def read_like(schema: Schema, path: FilePath, labelled: bool, **options: Any) -> Frame:
+    """Convert another file as the training file was. `options` are those of `open_table`."""
+    fields = [*schema.features, schema.label] if labelled else schema.features
+    table = open_table(path, expected=schema.expected(fields), keep_text=not labelled, **options)
+    if labelled:
+        drop_totals(table)
+    positions = schema.locate(fields, table)
+    as_typed = list(table.columns)
+    _remove_units(table, {j: f.unit for j, f in zip(positions, fields, strict=True)})
+    classes = values = None
+    if labelled:
+        classes, values, label = _read_label(
+            table, positions.pop(), schema.label, schema.numbers_only
+        )
+        schema = schema._replace(label=label)
+    elif where := short_list(table.too_long):  # every row must get its prediction
+        raise ValueError(
+            tr(
+                f"line {where} has more cells than the table has columns",
+                f"第 {where} 行的单元格比表格的列还多",
+            )
+        )
+    pairs = zip(positions, schema.features, strict=True)
+    columns = [_read_feature(table, j, feature, schema.numbers_only)[0] for j, feature in pairs]
+    frame = Frame(columns, classes, values, table.lines, table.notes, schema)
+    if labelled:
+        return frame
+    cells = np.column_stack([column.cells for column in as_typed]).tolist()
+    marks = set().union(*(table.columns[j].proven_marks for j in positions))
+    marks = marks or set().union(*(f.decimal_marks for f in [*fields, schema.label]))
+    decimal = table.decimal or ("," if marks == {","} else ".")
+    return replace(
+        frame, header=table.names, cells=cells, separator=table.separator, decimal=decimal
+    )
 
 
 def load_frame(
-    path: str | PathLike[str],
+    path: FilePath,
     *,
     label: Key | None = None,
     features: Sequence[Key] | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    max_bytes: float = MAX_BYTES,
 ) -> Frame:
-    """Read what `load_table` reads, but keep columns of text, rows with gaps, and any label."""
-    with opened(path, sheet, decimal, encoding) as table:
-        return frame_of(table, *asked_for(table, label, features), decimal)
+    """Read a table as `load_table` does, but keep columns of text, rows with gaps, and any label.
+
+    The result has the features as a DataFrame `.X`, the `.labels` as text and, if they are numbers,
+    their `.values`. `.notes` lists all that was left out.
+    """
+    with naming_file(path):
+        table = open_table(path, decimal, sheet, encoding, max_bytes)
+        return read(table, label, features, numbers_only=False)
 
 
-def _by_name(table: Columns, plan: _Plan, wanted: list[_Column]) -> list[int]:
-    def position(column: _Column) -> int | None:
-        """The second column of a name goes with the training file's second."""
-        for spelling in (str, str.casefold):
-            name = spelling(column.name)
-            found = [j for j, other in enumerate(table.names) if spelling(other) == name]
-            rank = [*map(spelling, plan.header[: column.position])].count(name)
-            if rank < len(found):
-                return found[rank]
-        return None
+def load_frame_like(train: Frame, path: FilePath, *, labelled: bool, **options: Any) -> Frame:
+    """Read a test file, or rows to predict, with the columns, kinds and spellings of `train`.
 
-    found = [position(column) for column in wanted]
-    if missing := [c.name for c, j in zip(wanted, found, strict=True) if j is None]:
-        raise ValueError(
-            tr(
-                f"it lacks the training file's column {some(missing)}; "
-                f"its columns are {some(table.names, 20)}",
-                f"缺少训练文件中的列 {some(missing)}；现有的列是 {some(table.names, 20)}",
-            )
-        )
-    return [j for j in found if j is not None]
-
-
-def _by_position(table: Columns, plan: _Plan, wanted: list[_Column]) -> list[int]:
-    """Without names, the columns must be the training file's, or those less the label."""
-    width, full, label = len(table.names), len(plan.header), plan.label.position
-    if width == full:
-        return [c.position for c in wanted]
-    if width == full - 1 and label not in [c.position for c in wanted]:
-        return [c.position - 1 if c.position > label else c.position for c in wanted]
-    raise ValueError(
-        tr(
-            f"it has {width} column(s), but the training file has {full}: {some(plan.header, 20)}",
-            f"它有 {width} 列，而训练文件有 {full} 列：{some(plan.header, 20)}",
-        )
-    )
-
-
-def frame_like(
-    train: Frame,
-    path: str | PathLike[str],
-    *,
-    labelled: bool,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Frame:
-    """Another file, with the columns, kinds and spellings of `train`: to test, or to predict."""
-    plan = train._plan
-    wanted = [*plan.features, plan.label] if labelled else plan.features
-    names = frozenset(c.name.casefold() for c in wanted if plan.named)
-    words = frozenset(word for c in [*plan.features, plan.label] for word in c.spellings)
-    expected = Expected(names, words, len(plan.header))
-    with opened(path, sheet, decimal, encoding, expected=expected, every_row=not labelled) as table:
-        locate = _by_name if plan.named and table.has_header else _by_position
-        positions = locate(table, plan, wanted)
-        cells = [] if labelled else [list(row) for row in zip(*table.cells, strict=True)]
-        _take_off(table, {j: like.unit for j, like in zip(positions, wanted, strict=True)})
-        classes, values = None, None
-        if labelled:
-            classes, values, _ = _label(table, positions.pop(), plan.label, decimal)
-        elif table.overlong:
-            raise ValueError(
-                tr(
-                    f"line {some(table.overlong)} has more cells than the table has columns",
-                    f"第 {some(table.overlong)} 行的单元格比表格的列还多",
-                )
-            )
-        pairs = zip(positions, plan.features, strict=True)
-        columns = [_feature(table, j, like, decimal)[0] for j, like in pairs]
-    X = _data_frame(list(train.X.columns), columns)
-    mark = decimal or _decimal_mark(table, positions, plan)
-    as_typed = table.names, cells, table.separator, mark
-    return Frame(X, classes, values, train.label_name, table.lines, table.notes, plan, *as_typed)
+    The `options` are `decimal`, `sheet` and `encoding`.
+    """
+    with naming_file(path):
+        return read_like(train.schema, path, labelled, **options)

@@ -1,13 +1,12 @@
-"""Columns that number the rows, and so say nothing of them."""
+"""Recognise id columns, which number the rows and so are useless as features."""
 
 import re
 
 import numpy as np
 
-from course_utils.tables.columns import Columns
+from course_utils.tables.raw_table import RawTable
 
-# Matched against the name's words in lower case: "PassengerId" is "passenger id".
-_SURELY = re.compile(
+_ID_NAME = re.compile(
     r"""(.*[^a-z])?(id|uuid|guid) | id\ .* | index | idx | \# | unnamed:\ 0 | column\ 0
     | rows?\ ?(names?|n[or]|num|number|id|index)? | (serial|sl|sr|s)\ (no|number) | s/n
     | (lfd\ )?nr | n\ ?[°º] | identifi(er|ant|cador|cativo) | kennung | indice | índice
@@ -15,42 +14,40 @@ _SURELY = re.compile(
     | .*[编編序][号號] | [学學工考卡单單行][号號] | .*[证證][号號][码碼]? | 索引 | .*番号""",
     re.VERBOSE,
 )
-_PERHAPS = re.compile(
+_POSSIBLE_ID_NAME = re.compile(
     r".*(id|n[or]|num|number|nummer|code|key|[号號]|[码碼])|(n[uú]m[eé]ro|c[oó]digo).*|obs|case"
 )
-_COUNT = re.compile(r"1+([.,]1)?|1{1,3}([ ,.']111)+")
+_WHOLE_NUMBER = re.compile(r"\d+([.,]\d)?|\d{1,3}([ ,.']\d{3})+")  # not $5, 5.00 or 5e3
 
 
-def _words(name: str) -> str:
+def _as_words(name: str) -> str:
+    """Return a name as lower-case words: "PassengerId" gives "passenger id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.split(r"[ _.-]+", spaced)).strip().casefold()
 
 
-def _is_named_so(table: Columns, j: int) -> bool:
-    name = table.names[j]
-    if name in ("No", "no", "No.", "no.", "NO."):  # NO is a gas
-        return True
-    return table.has_header and bool(_SURELY.fullmatch(_words(name)))
-
-
-def is_identifier(table: Columns, j: int) -> bool:
-    """By its name and its values together: neither is enough."""
-    cells, named = table.cells[j], _is_named_so(table, j)
-    if not cells.is_numeric:
-        is_headed = table.names[j] != "column 0"
-        return named and is_headed and cells.n_distinct(~cells.gaps) >= 0.9 * len(cells)
-    perhaps = table.has_header and _PERHAPS.fullmatch(_words(table.names[j]))
-    if not (named or perhaps or j == 0) or any(cells.numerals & ~cells.where(_COUNT.fullmatch)):
+def is_identifier(table: RawTable, j: int) -> bool:
+    """Return whether column j is an id, judging by its name and its values together."""
+    column, name = table.columns[j], table.names[j]
+    words = _as_words(name) if table.has_header else ""
+    # Letter case matters for "No" alone, since NO is a gas.
+    has_id_name = name in ("No", "no", "No.", "no.", "NO.") or bool(_ID_NAME.fullmatch(words))
+    if not column.is_numeric:
+        is_named = has_id_name and name != "column 0"
+        return is_named and column.n_distinct(~column.gaps) >= 0.9 * len(table.lines)
+    may_have_id_name = bool(_POSSIBLE_ID_NAME.fullmatch(words))
+    if not (has_id_name or may_have_id_name or j == 0):
         return False
-    counts = table.likely_values(j, None)[cells.numerals]
-    if np.any(counts % 1):
+    values = table.likely_values(j)[column.numbers]
+    if np.any(values < 0) or np.any(np.floor(values) != values):
         return False
-    n_different = cells.n_distinct(cells.numerals)
-    if named:  # a few rows may have been entered twice
-        return n_different >= 0.9 * len(counts)
-    if n_different < len(counts) or len(counts) < 5:
-        return False
-    if j == 0 and counts[0] in (0, 1) and np.all(np.diff(counts) == 1):
-        return True
-    serial = counts.min() >= 1e5 and np.ptp(np.floor(np.log10(counts))) == 0
-    return bool(perhaps) and (np.ptp(counts) == len(counts) - 1 or serial)
+    n, n_distinct = len(values), column.n_distinct(column.numbers)
+    if has_id_name:
+        is_id = n_distinct >= 0.9 * n  # a few rows may have been entered twice
+    elif n_distinct < n or n < 5:
+        is_id = False
+    else:
+        counts_rows = j == 0 and values[0] in (0, 1) and np.all(np.diff(values) == 1)
+        is_serial = values.min() >= 1e5 and np.ptp(np.floor(np.log10(values))) == 0
+        is_id = bool(counts_rows or (may_have_id_name and (np.ptp(values) == n - 1 or is_serial)))
+    return is_id and column.where(_WHOLE_NUMBER.fullmatch)[column.numbers].all()

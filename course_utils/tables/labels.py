@@ -1,51 +1,32 @@
-"""Classes and categories: one for each word, however it is typed."""
+"""Merge the spellings of a class or a category: "Yes", " yes" and "YES" are one."""
 
 import numpy as np
 
-from course_utils.settings import tr
 from course_utils.tables import numbers
-from course_utils.tables.batches import clean
-from course_utils.tables.cells import Cells
-from course_utils.tables.wording import some
+from course_utils.tables.column import Column
+from course_utils.tables.text import clean
 
 
 def key(label: object) -> str:
-    """One spelling for each class: " Yes" is "yes", and "+1.0" is "1". A gap is ""."""
+    """Return a label's canonical form: " Yes" gives "yes", "+1.0" gives "1", and a gap gives ""."""
     text = clean(label)
     if numbers.is_number(text) and not text.endswith((")", "-")):  # the class (1) is not −1
-        return f"{numbers.alone(text) + 0.0:.15g}"
+        return f"{numbers.parse_alone(text) + 0.0:.15g}"
     if numbers.is_gap(text) and text != "-":
         return ""
     return text.casefold()
 
 
-def _keys(spellings: list[str], signs: bool) -> np.ndarray:
-    found = np.array([key(spelling) for spelling in spellings], object)
-    if not signs and "+" not in spellings:  # a dash is a class only beside a plus
-        found[found == "-"] = ""
-    return found
+def categories(column: Column, known: dict[str, str]) -> tuple[np.ndarray, dict[str, str]]:
+    """Return each cell's category, or None for a gap, and the categories' spellings by `key`.
 
-
-def keys(cells: Cells, signs: bool = False) -> np.ndarray:
-    """`signs` says that a dash is known to be a class."""
-    which, spellings = cells.distinct
-    return _keys(spellings, signs)[which]
-
-
-def spelled(cells: Cells, known: dict[str, str]) -> tuple[np.ndarray, dict[str, str]]:
-    """Each cell in its `known` spelling or else its commonest, None for a gap; and those by key."""
-    which, spellings = cells.distinct
-    found = _keys(spellings, signs="-" in known or "+" in known)
-    chosen = dict(known)
-    for i in np.argsort(-np.bincount(which), kind="stable"):
-        if found[i]:
-            chosen.setdefault(found[i], spellings[i])
-    return np.array([chosen.get(each) for each in found], object)[which], chosen
-
-
-def too_few(classes: list[str], name: str) -> str:
-    return tr(
-        f"the label column {name!r} has only one class, or none ({some(classes)}); "
-        "choose another with label=",
-        f"标签列 {name!r} 不足两个类别（{some(classes)}）；请用 label= 另选一列",
-    )
+    A category keeps its spelling in `known`, or else takes its commonest one in the column.
+    """
+    codes, cells = column.distinct
+    keys = [key(cell) for cell in cells]
+    dash_is_a_class = "+" in cells or "+" in known or "-" in known
+    spellings = dict(known)
+    for i in np.argsort(-np.bincount(codes), kind="stable"):
+        if keys[i] and (keys[i] != "-" or dash_is_a_class):
+            spellings.setdefault(keys[i], cells[i])
+    return np.array([spellings.get(k) for k in keys], object)[codes], spellings

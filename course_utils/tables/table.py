@@ -1,28 +1,25 @@
-"""From columns to X and y, with a note on all that was left out."""
+"""`load_table`: the reader's result as a matrix X of numbers and labels y of ±1."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from os import PathLike
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import labels, numbers
-from course_utils.tables.codes import measured
-from course_utils.tables.columns import Columns, Key
-from course_utils.tables.frame import frame_of
-from course_utils.tables.identifiers import is_identifier
-from course_utils.tables.layout import Expected
-from course_utils.tables.opening import MAX_BYTES, Unsuited, asked_for, opened, without
-from course_utils.tables.wording import some
+from course_utils.tables.files import MAX_BYTES, FilePath, naming_file, open_table
+from course_utils.tables.frame import Frame, NeedsLoadFrame, read, read_like, too_few_classes
+from course_utils.tables.raw_table import Key
+from course_utils.tables.schema import Schema
+from course_utils.tables.text import short_list
 
-_YES = {"yes", "y", "true", "t", "positive", "pos", "是", "有", "阳性"}
+_WORDS_FOR_YES = {"yes", "y", "true", "t", "positive", "pos", "是", "有", "阳性", "+"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """X, y (+1 where the label is `positive`), the columns' names, and notes on the reading."""
+    """A table's X and y, which is +1 where the label is `positive`, with notes on the reading."""
 
     X: np.ndarray
     y: np.ndarray
@@ -30,13 +27,11 @@ class Table:
     label_name: str
     positive: str
     notes: list[str]
-    _classes: frozenset[str] = field(default=frozenset())
-    _positions: tuple[int, ...] = ()  # the label's, then the features'
-    _named: bool = True
-    _ignored_text: Sequence[str] = ()
+    _classes: Sequence[str] = ()
+    _schema: Schema | None = None
 
     def __repr__(self) -> str:
-        N, names, plus = len(self.y), some(self.feature_names, 12), int(np.sum(self.y > 0))
+        N, names, plus = len(self.y), short_list(self.feature_names, 12), int(np.sum(self.y > 0))
         summary = tr(
             f"{N} rows, {plus} with {self.label_name} = {self.positive} (+1). Features: {names}.",
             f"共 {N} 行，{plus} 行的 {self.label_name} = {self.positive}（+1）。特征：{names}。",
@@ -44,114 +39,73 @@ class Table:
         return "\n".join([summary, *self.notes])
 
 
-def _positive(classes: list[str], name: str, positive: object) -> str:
+def _positive_class(classes: list[str], name: str, positive: object) -> str:
+    """Return the class that becomes +1: the one asked for, a word for yes, or the larger one."""
     if len(classes) < 2:
-        raise Unsuited(labels.too_few(classes, name))
+        raise NeedsLoadFrame(too_few_classes(classes, name))
     if positive is not None:
         if labels.key(positive) not in classes:
             raise ValueError(
                 tr(
-                    f"positive= is {positive!r}, but {name!r} holds {some(classes, 12)}",
-                    f"positive= 是 {positive!r}，但 {name!r} 中只有 {some(classes, 12)}",
+                    f"positive= is {positive!r}, but {name!r} holds {short_list(classes, 12)}",
+                    f"positive= 是 {positive!r}，但 {name!r} 中只有 {short_list(classes, 12)}",
                 )
             )
         return labels.key(positive)
     if len(classes) > 2:
-        raise Unsuited(
+        raise NeedsLoadFrame(
             tr(
-                f"the label column {name!r} has {len(classes)} classes ({some(classes)}); set one "
-                "against the rest with positive=, or choose another column with label=",
-                f"标签列 {name!r} 有 {len(classes)} 个类别（{some(classes)}）；"
+                f"the label column {name!r} has {len(classes)} classes ({short_list(classes)}); "
+                "set one against the rest with positive=, or choose another column with label=",
+                f"标签列 {name!r} 有 {len(classes)} 个类别（{short_list(classes)}）；"
                 "请用 positive= 指定一类与其余各类对比，或用 label= 另选一列",
             )
         )
     if all(map(numbers.is_number, classes)):
-        return max(classes, key=numbers.alone)
-    return max(classes, key=lambda label: (label in _YES or label == "+", label))
+        return max(classes, key=numbers.parse_alone)
+    return max(classes, key=lambda label: (label in _WORDS_FOR_YES, label))
 
 
-def _features(table: Columns, label: int) -> tuple[list[int], list[str]]:
-    """The columns to use, and the names of the text columns that `load_frame` would use too."""
-    others = [j for j in range(len(table.names)) if j != label]
-    why = {}
-    for j in others:
-        cells = table.cells[j]
-        if cells.gaps.mean() > 0.5:
-            why[j] = tr("mostly gaps", "大多缺失")
-        elif not cells.is_numeric:
-            why[j] = tr("text", "文本")
-        elif len(others) > 1 and is_identifier(table, j):
-            why[j] = tr("a row index", "行号")
-    text = [j for j in why if table.cells[j].words.any() and not table.cells[j].is_numeric]
-    return without(table, others, why), [
-        table.names[j] for j in text if not is_identifier(table, j)
-    ]
-
-
-def _classes(table: Columns, j: int, train: Table | None) -> np.ndarray:
-    """Each row's class, or "" if it has none."""
-    cells = table.cells[j]
-    classes = labels.keys(cells, signs=train is not None and "-" in train._classes)
-    if cells.is_numeric and cells.where(lambda shape: "11" in shape).any():
-        mark = table.likely_mark(j)
-        classes[np.isnan(measured(table, j, mark)) & ~np.isnan(cells.values(mark))] = ""
-    return classes
-
-
-def _complete(
-    table: Columns, label: int, features: list[int], decimal: str | None, train: Table | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """X and the classes, on the rows that have them all."""
-    if text := [table.names[j] for j in features if not table.cells[j].is_numeric]:
-        raise Unsuited(
-            tr(
-                f"features= must be numbers, but column {text[0]!r} is not",
-                f"features= 中的列必须是数字，但 {text[0]!r} 不是",
-            )
-        )
-    known = [None] * len(features) if train is None else list(train.X.T)
-    by_column = np.array(
-        [measured(table, j, decimal, k) for j, k in zip(features, known, strict=True)]
-    )
-    classes = _classes(table, label, train)
-    bad = np.vstack([np.isnan(by_column), classes == ""])
-    keep = ~bad.any(axis=0)
-    with_gaps = np.compress(bad.any(axis=1), [*features, label])
-    where = some([table.names[j] for j in with_gaps])
+def _to_table(frame: Frame, positive: object, train: Table | None = None) -> Table:
+    """Drop the rows that have a gap, with a note, and make the labels ±1."""
+    assert frame.labels is not None
+    label, names = frame.schema.label, [feature.name for feature in frame.schema.features]
+    by_column = np.array(frame.columns)
+    gaps = np.vstack([np.isnan(by_column), ~frame.labels.astype(bool)])
+    keep = ~gaps.any(axis=0)
+    where = short_list(np.compress(gaps.any(axis=1), [*names, label.name]))
     if not keep.any():
-        raise Unsuited(
+        raise NeedsLoadFrame(
             tr(
                 f"every row has a gap in {where}; choose columns with features=",
                 f"每一行在 {where} 中都有缺失值；请用 features= 选择列",
             )
         )
-    if lines := table.lines[~keep].tolist():
-        table.notes.append(
+    if not keep.all():
+        n, lines = np.sum(~keep), short_list(frame.lines[~keep])
+        frame.notes.append(
             tr(
-                f"Dropped {len(lines)} row(s) with a gap or text in {where}: line {some(lines)}.",
-                f"已丢弃 {len(lines)} 行（{where} 缺失或不是数字）：第 {some(lines)} 行。",
+                f"Dropped {n} row(s) with a gap or text in {where}: line {lines}.",
+                f"已丢弃 {n} 行（{where} 缺失或不是数字）：第 {lines} 行。",
             )
         )
-    return np.ascontiguousarray(by_column.T[keep]), classes[keep]
-
-
-@contextmanager
-def _unsuited_only_if_sound(
-    table: Columns, label: int, features: list[int] | None, decimal: str | None
-) -> Iterator[None]:
-    """Whether `load_frame` would take a refused table is settled by asking it."""
-    try:
-        yield
-    except Unsuited as refusal:
-        try:
-            frame_of(table, label, features, decimal)
-        except ValueError:
-            raise ValueError(str(refusal)) from None
-        raise
+    present = set(frame.labels[keep].tolist())
+    classes = sorted(key for key, spelling in label.spellings.items() if spelling in present)
+    if train and (new := short_list([key for key in classes if key not in train._classes])):
+        raise ValueError(
+            tr(
+                f"it has labels that the training file lacks: {new}",
+                f"它含有训练文件中没有的标签：{new}",
+            )
+        )
+    plus = train.positive if train else _positive_class(classes, label.name, positive)
+    X = np.ascontiguousarray(by_column.T[keep])
+    y = np.where(frame.labels[keep] == label.spellings[plus], 1, -1)
+    return Table(X, y, names, label.name, plus, frame.notes, classes, frame.schema)
 
 
 def load_table(
-    path: str | PathLike[str],
+    path: FilePath,
     *,
     label: Key | None = None,
     positive: object = None,
@@ -169,41 +123,16 @@ def load_table(
     `sheet` are needed only when an error asks for them, and `encoding` when words come out garbled.
     `.notes` reports all that was left out.
     """
-    with opened(path, sheet, decimal, encoding, max_bytes) as table:
-        at, asked = asked_for(table, label, features)
-        with _unsuited_only_if_sound(table, at, asked, decimal):
-            chosen, text = (asked, []) if asked else _features(table, at)
-            X, classes = _complete(table, at, chosen, decimal)
-            different = frozenset(classes)
-            plus = _positive(sorted(different), table.names[at], positive)
-    name, *names = (table.names[j] for j in [at, *chosen])
-    y, positions = np.where(classes == plus, 1, -1), (at, *chosen)
-    return Table(X, y, names, name, plus, table.notes, different, positions, table.has_header, text)
+    with naming_file(path):
+        table = open_table(path, decimal, sheet, encoding, max_bytes)
+        return _to_table(read(table, label, features, numbers_only=True), positive)
 
 
-def load_like(
-    train: Table,
-    path: str | PathLike[str],
-    *,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Table:
-    """A test file, with the columns and the classes of `train`. It may hold a single class."""
-    names = [train.label_name, *train.feature_names]
-    expected = Expected(frozenset(name.casefold() for name in names if train._named))
-    with opened(path, sheet, decimal, encoding, expected=expected) as table:
-        by_name = train._named and table.has_header and len(set(names)) == len(names)
-        keys: Sequence[Key] = names if by_name else train._positions
-        at, asked = asked_for(table, keys[0], keys[1:])
-        with _unsuited_only_if_sound(table, at, asked, decimal):
-            X, classes = _complete(table, at, asked or [], decimal, train)
-        if new := sorted(set(classes) - train._classes):
-            raise ValueError(
-                tr(
-                    f"it has labels that the training file lacks: {some(new)}",
-                    f"它含有训练文件中没有的标签：{some(new)}",
-                )
-            )
-    y = np.where(classes == train.positive, 1, -1)
-    return Table(X, y, train.feature_names, train.label_name, train.positive, table.notes)
+def load_table_like(train: Table, path: FilePath, **options: Any) -> Table:
+    """Read a test file with the columns and the classes of `train`. It may hold a single class.
+
+    The `options` are `decimal`, `sheet` and `encoding`.
+    """
+    assert train._schema is not None
+    with naming_file(path):
+        return _to_table(read_like(train._schema, path, True, **options), train.positive, train)

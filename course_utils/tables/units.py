@@ -1,27 +1,29 @@
-"""Numbers that are all typed with one unit, such as 45.8 kg or 100㎡."""
+"""Recognise a column of numbers that all end in the same unit, such as 45.8 kg or 100㎡."""
 
 import re
 
-from course_utils.tables import numbers
-from course_utils.tables.cells import Cells
+import numpy as np
 
-FEW_LEVELS = 12  # so few, such as 1类 and 2类, do as well as categories, and keep their names
-_MEASURE = re.compile(r"(.*\d) ?([^\d\s.,-][^\d\s]{0,7}[23]?)")
+from course_utils.tables.column import Column
+from course_utils.tables.numbers import is_number
+
+MAX_CATEGORIES = 12  # so few values, such as 1类 and 2类, are better kept as categories
+_NUMBER_AND_UNIT = re.compile(r"(.*\d) ?([^\d\s.,-][^\d\s]{0,7}[23]?)")
 
 
-def shared(cells: Cells) -> str:
-    """The one unit that the column's cells end in, or else "". A tenth may be stray words."""
-    if cells.is_numeric or cells.n_distinct(cells.words) <= FEW_LEVELS:
+def shared_unit(column: Column) -> str:
+    """Return the one unit in which nine tenths of the column's words end, or else ""."""
+    if column.is_numeric or column.n_distinct(column.words) <= MAX_CATEGORIES:
         return ""
-    words = cells.array()[cells.words]
-    found = [_MEASURE.fullmatch(word) for word in words]
-    units = [match[2] for match in found if match and numbers.is_number(match[1])]
-    if len(set(units)) == 1 and len(units) >= 0.9 * len(words):
-        return units[0]
-    return ""
+    words = column.cells[column.words]
+    matches = map(_NUMBER_AND_UNIT.fullmatch, words)
+    units = [match[2] for match in matches if match and is_number(match[1])]
+    return units[0] if len(set(units)) == 1 and len(units) >= 0.9 * len(words) else ""
 
 
-def removed(cells: Cells, unit: str) -> Cells:
-    if not unit or not cells.words.any():
-        return cells
-    return Cells(re.sub(rf"(?<=\d) ?{re.escape(unit)}$", "", cells.text, flags=re.MULTILINE))
+def without_unit(column: Column, unit: str) -> Column:
+    if not unit or not column.words.any():
+        return column
+    ending = re.compile(rf"(?<=\d) ?{re.escape(unit)}$")
+    codes, cells = column.distinct
+    return Column(np.array([ending.sub("", c) for c in cells], object)[codes], column.from_excel)

@@ -11,7 +11,7 @@ from course_tools.gradebook import platform_gradebook
 from course_tools.gradebook.platforms.common import number
 from course_tools.paths import ROOT
 from course_tools.records import GRADED, MISSING, Mark, Release, Result
-from course_utils.tables.rows import as_text
+from course_utils.tables.text import as_text
 
 NOTE = "marked by an earlier version; give this file again to regrade it"
 

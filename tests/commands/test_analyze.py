@@ -27,11 +27,13 @@ def test_the_test_file_is_used_once_and_only_to_test(course, tmp_path):
         flags = ["--positive", "IN", "--max-degree", "2", "--test", tmp_path / "b.csv", "--json"]
         runs.append(json.loads(course("analyze", tmp_path / "a.csv", *flags).out))
     flipped, facts = runs
-    assert facts["e_val"] == flipped["e_val"] and facts["recommended"] == 2
+    assert facts["e_val"] == flipped["e_val"]
+    assert facts["recommended"] == 2
     assert facts["test_error"] + flipped["test_error"] == pytest.approx(1)
     model = PolynomialClassifier(2).fit(X, y)
     assert facts["test_error"] == pytest.approx(1 - model.score(X_test, y_test))
-    assert facts["baseline"] == np.mean(y > 0) and facts["curve"]["kind"] == "ellipse"
+    assert facts["baseline"] == np.mean(y > 0)
+    assert facts["curve"]["kind"] == "ellipse"
     assert (np.sign(phi(X, 2) @ facts["curve"]["w"]) == model.predict(X)).all()
 
 
@@ -40,8 +42,11 @@ def test_the_report_and_its_picture(course, tmp_path, algorithm):
     save(tmp_path / "a.csv", 200, 0)
     flags = ["--algorithm", algorithm, "--max-degree", "2", "--plot", tmp_path / "a.png"]
     run = course("analyze", tmp_path / "a.csv", *flags)
-    assert "150 training rows" in run.out and "on 50 rows" in run.out and " = 0\n" in run.out
-    assert imread(tmp_path / "a.png").std() > 0.05 and not run.err
+    assert "150 training rows" in run.out
+    assert "on 50 rows" in run.out
+    assert " = 0\n" in run.out
+    assert imread(tmp_path / "a.png").std() > 0.05
+    assert not run.err
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,10 @@ def test_the_report_and_its_picture(course, tmp_path, algorithm):
 )
 def test_an_error_is_one_line(course, flags, cause):
     run = course("analyze", datasets.path("iris"), *flags)
-    assert run.status and not run.out and run.err.count("\n") == 1 and cause in run.err
+    assert run.status
+    assert not run.out
+    assert run.err.count("\n") == 1
+    assert cause in run.err
 
 
 def facts_of(course, path, *flags):
@@ -123,7 +131,8 @@ def test_the_report_says_what_the_json_does(course):
     assert f"Recommended: Q = {facts['recommended']}," in report
     assert "x₁ is bill_length_mm, x₂ is body_mass_g" in report
     [note] = facts["notes"]
-    assert "Dropped 2 row(s)" in note and report.count(note) == 1
+    assert "Dropped 2 row(s)" in note
+    assert report.count(note) == 1
 
 
 def test_the_picture_draws_the_sweeps_own_errors():
@@ -131,5 +140,6 @@ def test_the_picture_draws_the_sweeps_own_errors():
     result = sweep(X, y, 4)
     chart, _plane = figure(X, y, result, {"features": ["a", "b"], "baseline": 0.4}).axes
     drawn = {line.get_label(): list(line.get_ydata()) for line in chart.lines}
-    assert drawn["E_in"] == list(result.e_in) and drawn["E_val"] == list(result.e_val)
+    assert drawn["E_in"] == list(result.e_in)
+    assert drawn["E_val"] == list(result.e_val)
     assert drawn["baseline"] == [0.4, 0.4]

@@ -14,7 +14,7 @@ PENGUINS = datasets.path("penguins")
 
 
 def rings(N, seed=0):
-    """Three classes, each a ring round the last."""
+    """Return a table of three classes in concentric rings."""
     X = np.random.default_rng(seed).uniform(-1, 1, (N, 2))
     kind = np.array(["Core", "中", "=rim"])[np.digitize(np.hypot(*X.T), [0.55, 0.9])]
     return pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "kind": kind})
@@ -51,7 +51,8 @@ def test_many_classes_are_what_tune_gives(tuned, saved):
     facts = tuned(saved(train), "--test", saved(test, "b.csv"), "--max-degree", 2)
     result = tune(train[["a", "b"]], train.kind, 2)
     wrong = int(np.sum(result.model.predict(test) != test.kind))
-    assert facts["e_val"] == result.e_val.tolist() and facts["test_error"] == wrong / 200
+    assert facts["e_val"] == result.e_val.tolist()
+    assert facts["test_error"] == wrong / 200
     assert facts["test_interval"] == pytest.approx(binomtest(wrong, 200).proportion_ci())
     assert facts["test_baseline"] == np.mean(test.kind != train.kind.mode()[0])
     assert facts["line"]["e_val"] == result.e_val[1].min()
@@ -65,7 +66,8 @@ def test_a_quantity_has_a_root_mean_squared_error(tuned, saved):
     train, test = prices(200), prices(400, 1)
     facts = tuned(saved(train), "--test", saved(test, "b.csv"))
     model = tune(train.iloc[:, :2], train.price, len(facts["terms"]) - 1).model
-    assert facts["task"] == "regression" and facts["degree"] == 2
+    assert facts["task"] == "regression"
+    assert facts["degree"] == 2
     assert facts["test_error"] == pytest.approx(
         np.mean((model.predict(test) - test.price) ** 2) ** 0.5
     )
@@ -77,12 +79,13 @@ def test_a_quantity_has_a_root_mean_squared_error(tuned, saved):
     assert facts["line"]["test_error"] > 30
 
 
-def test_the_test_rows_steer_nothing_and_can_contradict_the_choice(tuned, saved):
+def test_the_test_rows_do_not_affect_but_can_contradict_the_choice(tuned, saved):
     runs = [
         tuned(saved(prices(100)), "--test", saved(prices(100, 1, bend), "b.csv"))
         for bend in (30, -30)
     ]
-    assert runs[0]["e_val"] == runs[1]["e_val"] and runs[0]["penalty"] == runs[1]["penalty"]
+    assert runs[0]["e_val"] == runs[1]["e_val"]
+    assert runs[0]["penalty"] == runs[1]["penalty"]
     assert [facts["verdict"] for facts in runs] == ["curve", "contradicted"]
 
 
@@ -101,7 +104,7 @@ def test_the_test_rows_steer_nothing_and_can_contradict_the_choice(tuned, saved)
         (prices(200).assign(price=lambda t: 1.2**t.price), ["--max-degree", 1], "most extreme"),
     ],
 )
-def test_the_report_says_it_in_words(course, saved, table, flags, words):
+def test_the_report_states_its_verdict_and_cautions(course, saved, table, flags, words):
     assert words in course("analyze", saved(table), "--tune", *flags).out
 
 
@@ -119,7 +122,8 @@ def test_the_report_says_what_the_json_does(course, tuned, tmp_path):
     line = facts["line"]
     [row] = [row.split() for row in report.splitlines() if row.startswith("Best line")]
     assert row[-2:] == [f"{line['e_val']:.1f}", f"{line['test_error']:.1f}"]
-    assert "a quantity, so regression (inferred" in report and "indicators: species" in report
+    assert "a quantity, so regression (inferred" in report
+    assert "indicators: species" in report
     assert imread(tmp_path / "map.png").std() > 0.05
 
 
@@ -146,10 +150,12 @@ def test_predictions_come_in_the_users_own_labels_and_overwrite_nothing(tuned, s
     arguments = [saved(rings(300)), "--max-degree", 2, "--predict", saved(new, "new.csv")]
     (first := tmp_path / "new_predictions.csv").write_text("my own edits")
     facts = tuned(*arguments)
-    assert facts["predictions"] == ["Core", "中", "=rim"] and first.read_text() == "my own edits"
+    assert facts["predictions"] == ["Core", "中", "=rim"]
+    assert first.read_text() == "my own edits"
     written = pd.read_csv(facts["predictions_file"])
     assert written["predicted kind"].tolist() == ["Core", "中", "'=rim"]
-    assert written.who.tolist() == ["'@x", "y", "z"] and written.b.tolist() == [0, -0.7, 1]
+    assert written.who.tolist() == ["'@x", "y", "z"]
+    assert written.b.tolist() == [0, -0.7, 1]
     assert any("far outside" in note and "a (1)" in note for note in facts["notes"])
 
 
@@ -167,7 +173,7 @@ def test_the_held_out_quarter_has_the_files_share_of_each_class(tuned, saved, fi
     assert facts["test_baseline"] == 0.2
 
 
-def test_a_german_file_with_units_comes_back_as_it_went(tuned, tmp_path):
+def test_predictions_keep_a_german_files_separator_decimal_comma_and_units(tuned, tmp_path):
     rows = [f"{km}.000;{km % 17},5 l;{900 - 2 * km},25" for km in range(100, 140)]
     (tmp_path / "a.csv").write_text("\n".join(["km;Tank;Preis", *rows]))
     (new := tmp_path / "new.csv").write_text("km;Tank\n120.000;3,5 l\n")
@@ -175,7 +181,8 @@ def test_a_german_file_with_units_comes_back_as_it_went(tuned, tmp_path):
         facts = tuned(tmp_path / "a.csv", "--max-degree", 1, "--predict", new)
         assert "Read as numbers with a unit: Tank (l)." in facts["notes"]
         written = pd.read_csv(new := facts["predictions_file"], sep=";", decimal=",", thousands=".")
-        assert written[heading][0] == pytest.approx(660.25, abs=0.01) and written.Tank[0] == "3,5 l"
+        assert written[heading][0] == pytest.approx(660.25, abs=0.01)
+        assert written.Tank[0] == "3,5 l"
     (mixed := tmp_path / "mixed.csv").write_text('km,Tank,other\n120.000,"3,5 l",0.5\n')
     facts = tuned(tmp_path / "a.csv", "--max-degree", 1, "--predict", mixed)
     assert facts["predictions"] == pytest.approx([660.25], abs=0.01)
@@ -187,7 +194,7 @@ def test_a_class_of_one_row_stays_in_training(tuned, saved):
     assert "alone" in tuned(saved(table), "--max-degree", 1)["classes"]
 
 
-def test_the_plain_command_points_to_it(course):
+def test_the_plain_command_suggests_tune(course):
     for label in ("species", "body_mass_g"):
         assert "--tune" in course("analyze", PENGUINS, "--label", label).err
     flags = ["--label", "sex", "--max-degree", 1]
@@ -214,7 +221,10 @@ def test_the_plain_command_points_to_it(course):
 )
 def test_an_error_is_one_line(course, flags, cause):
     run = course("analyze", PENGUINS, "--label", "species", *flags)
-    assert run.status and not run.out and run.err.count("\n") == 1 and cause in run.err
+    assert run.status
+    assert not run.out
+    assert run.err.count("\n") == 1
+    assert cause in run.err
 
 
 @pytest.mark.parametrize(("N", "d", "Q"), [(500, 2, 10), (500, 13, 3), (100, 70, 2), (100, 80, 1)])

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def save(tmp_path):
-    """Writes text to a new file, and gives its path."""
+    """Return a function that writes text to a new file and returns its path."""
     numbers = count()
 
     def write(content, encoding="utf-8"):

@@ -5,8 +5,7 @@ from math import isnan
 import pytest
 
 from course_utils.tables import numbers
-from course_utils.tables.columns import some
-from course_utils.tables.rows import as_text
+from course_utils.tables.text import as_text, short_list
 
 SIMPLIFIED = "姓名,身高,体重,类别\n张三,170,65,男\n李四,160,50,女\n"
 TRADITIONAL = "姓名,身高,體重,類別\n陳大文,170,65,學生\n林美麗,160,50,老師\n"
@@ -27,7 +26,7 @@ def test_bytes_become_the_text_they_were(text, encoding):
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", b"a,b\n1,2\0\n3,4\n"])
-def test_bytes_that_are_no_text_are_refused(data):
+def test_bytes_that_are_not_text_are_refused(data):
     with pytest.raises(ValueError, match="not text"):
         as_text(data)
 
@@ -57,15 +56,16 @@ def test_bytes_that_are_no_text_are_refused(data):
     ],
 )
 def test_numbers_as_people_type_them(cell, mark, value):
-    assert numbers.value(cell, mark) == value
+    assert numbers.parse(cell, mark) == value
 
 
 @pytest.mark.parametrize(
     "cell", ["1e999", "inf", "1_000", "12,34", "1.2.3", "5 kg", "", "(-3)", "3-5"]
 )
-def test_what_is_no_finite_number_is_a_gap(cell):
-    assert isnan(numbers.value(cell, "."))
+def test_anything_but_a_finite_number_parses_to_nan(cell):
+    assert isnan(numbers.parse(cell, "."))
 
 
 def test_a_list_that_is_cut_short_says_so():
-    assert some([1, 2], 2) == "1, 2" and some([1, 2, 3], 2) == "1, 2, …"
+    assert short_list([1, 2], 2) == "1, 2"
+    assert short_list([1, 2, 3], 2) == "1, 2, …"

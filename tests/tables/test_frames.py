@@ -1,4 +1,4 @@
-"""The reader that keeps text, gaps and any label."""
+"""`load_frame`, which keeps text, gaps and any label, and files read like a training file."""
 
 from datetime import date, datetime
 
@@ -8,7 +8,13 @@ import pandas as pd
 import pytest
 
 from course_utils import datasets
-from course_utils.tables import Unsuited, frame_like, load_frame, load_like, load_table
+from course_utils.tables import (
+    NeedsLoadFrame,
+    load_frame,
+    load_frame_like,
+    load_table,
+    load_table_like,
+)
 
 PETS = """id,weight,coat,toy,kind
 1,4.5,Short,None,Cat
@@ -39,11 +45,15 @@ def test_text_gaps_and_many_classes_are_kept(pets):
         [30, "short", "ball"],
         [0.25, "LONG", "None"],
     ]
-    assert pets.X.dtypes.tolist() == [float, object, object] and pets.X.toy[2] is None
-    assert pets.labels.tolist() == ["Cat", "dog", "Cat", "Cat", "rat"] and pets.values is None
+    assert pets.X.dtypes.tolist() == [float, object, object]
+    assert pets.X.toy[2] is None
+    assert pets.labels.tolist() == ["Cat", "dog", "Cat", "Cat", "rat"]
+    assert pets.values is None
     assert pets.lines.tolist() == [2, 3, 4, 5, 7]
     ignored, dropped, stray = pets.notes
-    assert "id" in ignored and "line 6." in dropped and "'heavy', for a gap: line 4." in stray
+    assert "id" in ignored
+    assert "line 6." in dropped
+    assert "'heavy', for a gap: line 4." in stray
 
 
 def test_penguins_against_pandas():
@@ -55,7 +65,8 @@ def test_penguins_against_pandas():
 
 def test_a_label_of_numbers(save):
     frame = load_frame(save("a;y\nu;1\nv;1,0\nu;lost\nv;1\nu;2,5\nv;-999\n"))
-    assert frame.labels.tolist() == ["1", "1", "1", "2,5"] and "line 4, 7." in frame.notes[-1]
+    assert frame.labels.tolist() == ["1", "1", "1", "2,5"]
+    assert "line 4, 7." in frame.notes[-1]
     assert frame.values.tolist() == [1, 1, 1, 2.5]
 
 
@@ -76,7 +87,9 @@ def test_spaces_within_cells_do_not_separate_them(save):
 def test_names_stay_but_ids_go_and_no_two_columns_share_a_name(save):
     frame = load_frame(save("user_id,name,x,x,y\nu1,Ann,1,5,a\nu2,Bo,2,7,b\nu3,Cy,2,6,b\n"))
     assert list(frame.X) == ["name", "x", "x (2)"]
-    assert rows(frame_like(frame, save("x,x,name\n8,9,Di\n"), labelled=False)) == [["Di", 8, 9]]
+    assert rows(load_frame_like(frame, save("x,x,name\n8,9,Di\n"), labelled=False)) == [
+        ["Di", 8, 9]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +111,7 @@ def test_dates_become_days(save, day):
 
 
 @pytest.mark.parametrize("days", [("01/02/2024", "03/02/2024"), ("2011-12", "2012-13")])
-def test_what_may_not_be_such_a_date_stays_text(save, days):
+def test_ambiguous_dates_and_seasons_stay_text(save, days):
     assert load_frame(save("day,y\n{},a\n{},b\n".format(*days))).X.day.tolist() == list(days)
 
 
@@ -106,7 +119,7 @@ def test_what_may_not_be_such_a_date_stays_text(save, days):
 def test_one_date_shows_the_order_for_its_column_and_for_new_rows(save, shown, day):
     train = load_frame(save(f"day,y\n{shown},a\n01/02/1970,b\n"))
     assert rows(train) == [[30], [day]]
-    assert rows(frame_like(train, save("day\n01/02/1970\n"), labelled=False)) == [[day]]
+    assert rows(load_frame_like(train, save("day\n01/02/1970\n"), labelled=False)) == [[day]]
 
 
 def test_a_workbook_of_dates_and_words(tmp_path):
@@ -129,38 +142,41 @@ def test_a_workbook_of_dates_and_words(tmp_path):
     ],
 )
 def test_one_new_row_is_read_as_the_training_file_was(save, pets, content):
-    new = frame_like(pets, save(content), labelled=False)
-    assert rows(new) == [[None, "short", "7"]] and new.labels is None
+    new = load_frame_like(pets, save(content), labelled=False)
+    assert rows(new) == [[None, "short", "7"]]
+    assert new.labels is None
     assert new.X.dtypes.tolist() == [float, object, object]
-    assert "SHORT" in new.cells[0] and len(new.cells[0]) == len(new.header)
+    assert "SHORT" in new.cells[0]
+    assert len(new.cells[0]) == len(new.header)
 
 
 def test_new_rows_are_all_kept_with_all_their_cells(save, pets):
     content = "who,weight,coat,toy\nRex,?,,\n\nTom,-999,long,rope\nAl,2,long,\n"
-    new = frame_like(pets, save(content), labelled=False)
+    new = load_frame_like(pets, save(content), labelled=False)
     assert rows(new) == [[None, None, None], [None, "LONG", "rope"], [2, "LONG", None]]
-    assert new.cells[0] == ["Rex", "?", "", ""] and new.lines.tolist() == [2, 4, 5]
+    assert new.cells[0] == ["Rex", "?", "", ""]
+    assert new.lines.tolist() == [2, 4, 5]
 
 
 def test_new_rows_without_a_header_keep_their_gaps_and_their_sums(save):
     train = load_frame(save("1.5,2,a\n2.5,7,b\n3,4,a\n4,1,b\n"))
-    assert rows(frame_like(train, save(",5,a\n"), labelled=False)) == [[None, 5]]
-    new = frame_like(train, save("?,?\n1,2\n2,3\n3,4\n6,9\n"), labelled=False)
+    assert rows(load_frame_like(train, save(",5,a\n"), labelled=False)) == [[None, 5]]
+    new = load_frame_like(train, save("?,?\n1,2\n2,3\n3,4\n6,9\n"), labelled=False)
     assert rows(new) == [[None, None], [1, 2], [2, 3], [3, 4], [6, 9]]
 
 
-def test_a_first_row_with_a_date_is_no_header(save):
+def test_a_first_row_with_a_date_is_not_a_header(save):
     assert len(load_frame(save("2024-01-05,a\n2024-02-06,b\n2024-03-07,a\n")).X) == 3
 
 
 def test_new_rows_of_one_column_take_the_training_files_decimal_mark(save):
     train = load_frame(save("size;y\n1,5;a\n2,25;b\n"))
-    assert rows(frame_like(train, save("size\n1,125\n2\n"), labelled=False)) == [[1.125], [2]]
+    assert rows(load_frame_like(train, save("size\n1,125\n2\n"), labelled=False)) == [[1.125], [2]]
 
 
 def test_a_test_file_may_bring_a_new_class(save, pets):
     content = "weight,coat,toy,kind\n1,long,ball,CAT\n2,long,ball,emu\n3,long,ball,\n"
-    assert frame_like(pets, save(content), labelled=True).labels.tolist() == ["Cat", "emu"]
+    assert load_frame_like(pets, save(content), labelled=True).labels.tolist() == ["Cat", "emu"]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +191,7 @@ def test_a_test_file_may_bring_a_new_class(save, pets):
 )
 def test_a_file_unlike_the_training_file_is_refused(save, pets, content, labelled, cause):
     with pytest.raises(ValueError, match=cause):
-        frame_like(pets, save(content), labelled=labelled)
+        load_frame_like(pets, save(content), labelled=labelled)
 
 
 @pytest.mark.parametrize(
@@ -191,24 +207,26 @@ def test_a_file_unlike_the_training_file_is_refused(save, pets, content, labelle
         ("a,b,y\n1,2,\n3,4,\n", {}, False),
     ],
 )
-def test_a_refusal_says_whether_the_other_reader_would_do(save, content, options, sound):
+def test_load_table_says_whether_load_frame_would_read_a_refused_file(
+    save, content, options, sound
+):
     with pytest.raises(ValueError) as refusal:
         load_table(save(content), **options)
-    assert isinstance(refusal.value, Unsuited) == sound
+    assert isinstance(refusal.value, NeedsLoadFrame) == sound
 
 
-def test_a_table_knows_the_text_it_ignored(save):
+def test_a_table_lists_the_text_columns_that_it_ignored(save):
     table = load_table(save(PETS), positive="cat")
-    assert table._ignored_text == ["coat", "toy"]
-    with pytest.raises(Unsuited, match="must be numbers"):
-        load_like(table, save("weight,kind\nlight,cat\nheavy,dog\n"))
+    assert table._schema.ignored_text == ["coat", "toy"]
+    with pytest.raises(NeedsLoadFrame, match="must be numbers"):
+        load_table_like(table, save("weight,kind\nlight,cat\nheavy,dog\n"))
 
 
 @pytest.mark.parametrize(
     ("units", "read"),
     [(["㎡"], True), ([" km/h"], True), (["m2"], True), ([" kg", " g"], False), (["-A-1"], False)],
 )
-def test_one_unit_throughout_is_taken_off(tmp_path, units, read):
+def test_a_unit_shared_by_a_whole_column_is_removed(tmp_path, units, read):
     rows = [f"{n}.5{units[n % len(units)]},{n % 3}类" for n in range(30)]
     (tmp_path / "a.csv").write_text("\n".join(["x,y", *rows]), encoding="utf-8")
     frame = load_frame(tmp_path / "a.csv")

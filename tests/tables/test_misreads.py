@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from course_utils.tables import load_like, load_table
+from course_utils.tables import load_table, load_table_like
 
 MARKS = "name,a,b,y\nAnn,1.5,20,0\nBo,2.5,35,1\nCy,4.25,11,1\nDi,3,16,0\n"
 X = [[1.5, 20], [2.5, 35], [4.25, 11], [3, 16]]
@@ -27,9 +27,10 @@ def column(name, cells, separator=","):
         ",11.25,82,2\n,2.8125,20.5,0.5",
     ],
 )
-def test_totals_and_means_are_no_examples(save, rows):
+def test_rows_of_totals_and_means_are_dropped(save, rows):
     table = load_table(save(MARKS + rows), positive=1)
-    assert table.X.tolist() == X and "totals or means: line 6" in table.notes[0]
+    assert table.X.tolist() == X
+    assert "totals or means: line 6" in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -40,18 +41,20 @@ def test_totals_and_means_are_no_examples(save, rows):
         ("序号,a,b,y\n1,1.5,20,0\n2,2.5,35,1\n3,4.25,11,1\n4,3,16,0\n合计,99,99,1\n", "6."),
     ],
 )
-def test_totals_in_other_places(save, content, lines):
+def test_totals_at_the_top_and_subtotals_are_dropped(save, content, lines):
     table = load_table(save(content))
-    assert table.X.tolist() == X and table.notes[0].endswith(f"line {lines}")
+    assert table.X.tolist() == X
+    assert table.notes[0].endswith(f"line {lines}")
 
 
 @pytest.mark.parametrize("row", ["Total,2,30,1", "Max,4.25,12,0", "Ed,11.25,30,1"])
 def test_a_row_that_only_resembles_a_total_is_an_example(save, row):
     table = load_table(save(MARKS + row))
-    assert len(table.X) == 5 and ("Kept line 6" in table.notes[0]) == (row[:2] != "Ed")
+    assert len(table.X) == 5
+    assert ("Kept line 6" in table.notes[0]) == (row[:2] != "Ed")
 
 
-def test_zeros_and_ones_match_a_mean_too_easily(save):
+def test_a_total_that_matches_only_by_zeros_and_ones_is_kept(save):
     assert (
         len(load_table(save("firm,a,b,y\nBP,0,1,u\nEni,0,1,v\nAgip,1,0,u\nTotal,0,1,v\n")).X) == 4
     )
@@ -73,9 +76,10 @@ def test_average_may_be_a_grade(save):
         ("学号", ['"20,240,017"', '"20,240,003"', '"20,240,021"']),
     ],
 )
-def test_an_id_is_no_feature(save, name, cells):
+def test_an_id_column_is_ignored(save, name, cells):
     table = load_table(save(column(name, cells)))
-    assert table.feature_names == ["x"] and name in table.notes[0]
+    assert table.feature_names == ["x"]
+    assert name in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -86,14 +90,15 @@ def test_an_id_is_no_feature(save, name, cells):
         ("shop_id", [1, 2, 1, 2, 2]),
     ],
 )
-def test_a_measurement_is_no_id(save, name, cells):
+def test_a_measurement_is_not_taken_for_an_id(save, name, cells):
     assert load_table(save(column(name, cells))).X[:, 0].tolist() == cells
 
 
 @pytest.mark.parametrize("code", ["-999", "-9999.0", "-99", "-99.9", "9999"])
-def test_a_code_for_a_gap(save, code):
+def test_a_missing_value_code_becomes_a_gap(save, code):
     table = load_table(save(column("t", [12, code, -3, 25, code, 8])))
-    assert table.X[:, 0].tolist() == [12, -3, 25, 8] and "for a gap: line 3, 6." in table.notes[0]
+    assert table.X[:, 0].tolist() == [12, -3, 25, 8]
+    assert "for a gap: line 3, 6." in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -102,16 +107,21 @@ def test_a_code_for_a_gap(save, code):
 )
 def test_nines_that_may_be_real_are_kept(save, cells, noted):
     table = load_table(save(column("price", cells)))
-    assert table.X[:, 0].tolist() == cells and bool(table.notes) == noted
+    assert table.X[:, 0].tolist() == cells
+    assert bool(table.notes) == noted
 
 
-def test_a_code_is_no_class(save):
+def test_a_missing_value_code_is_not_a_class(save):
     assert load_table(save(MARKS + "Ed,1,1,-99\n"), positive=1).X.tolist() == X
 
 
-def test_the_training_file_says_what_stands_out_in_a_test_file(save):
+def test_codes_in_a_test_file_are_judged_by_the_training_range(save):
     train = load_table(save(column("t", [-250, 40, 7, 300])))
-    assert load_like(train, save(column("t", [-99, 1, 2, -9999]))).X[:, 0].tolist() == [-99, 1, 2]
+    assert load_table_like(train, save(column("t", [-99, 1, 2, -9999]))).X[:, 0].tolist() == [
+        -99,
+        1,
+        2,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,35 +142,39 @@ def test_the_training_file_says_what_stands_out_in_a_test_file(save):
         MARKS.replace("name,", "").replace("Ann", "St. Ann"),
     ],
 )
-def test_the_header_is_found_among_its_neighbours(save, content):
+def test_the_header_is_found_among_titles_and_units(save, content):
     table = load_table(save(content))
-    assert table.X.tolist() == X and (table.feature_names, table.label_name) == (["a", "b"], "y")
+    assert table.X.tolist() == X
+    assert (table.feature_names, table.label_name) == (["a", "b"], "y")
 
 
-def test_a_first_row_with_stray_text_is_no_header(save):
+def test_a_first_row_with_stray_text_is_not_a_header(save):
     table = load_table(save("1.5,absent,yes\n2.5,3,no\n4,5,yes\n6,2,no\n"), features=[0])
     assert table.X[:, 0].tolist() == [1.5, 2.5, 4, 6]
 
 
 @pytest.mark.parametrize("header", ["400,700,kind", "2019,2020,kind", "0.5,1.5,kind"])
-def test_a_header_of_numbers(save, header):
+def test_a_header_of_numbers_is_recognised(save, header):
     table = load_table(save(f"{header}\n2031,2500,a\n1900,2100,b\n2200,1800,a\n2050,1950,b\n"))
-    assert len(table.X) == 4 and table.label_name == "kind" and "line 1" in table.notes[0]
+    assert len(table.X) == 4
+    assert table.label_name == "kind"
+    assert "line 1" in table.notes[0]
 
 
-def test_a_rare_class_in_the_first_row_is_no_header(save):
+def test_a_rare_class_in_the_first_row_is_not_a_header(save):
     content = "1.5,2.5,c\n1.25,2,a\n2,3.5,b\n1,3,a\n2.5,1,b\n"
     assert len(load_table(save(content), positive="a").X) == 5
 
 
-def test_a_title_with_a_year_is_no_header_of_numbers(save):
+def test_a_title_with_a_year_is_not_a_header_of_numbers(save):
     content = "Survey,2024\nred,1.5,0\nblue,2.5,1\nred,3.5,1\nblue,0.5,0\n"
     assert load_table(save(content)).feature_names == ["column 1"]
 
 
 def test_a_header_that_is_one_name_short_is_noted(save):
     table = load_table(save("a,b\n1.5,2,0\n2.5,3,1\n"))
-    assert table.feature_names == ["a", "b"] and "one name short" in table.notes[0]
+    assert table.feature_names == ["a", "b"]
+    assert "one name short" in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -177,7 +191,7 @@ def test_a_dot_that_may_mark_thousands_is_asked_about(save, cells, separator):
 @pytest.mark.parametrize(
     "content", ["a,y\n1.200,0\n2.125,1\n", "a,y\n2,0\n2.125,1\n", "a;y\n1.200;0\n-0.125;1\n"]
 )
-def test_three_decimals_are_usually_just_that(save, content):
+def test_three_digits_after_a_dot_are_decimals_by_default(save, content):
     assert abs(load_table(save(content)).X).max() < 3
 
 
@@ -194,7 +208,8 @@ def test_a_workbooks_numbers_are_not_parsed_again(tmp_path, decimal):
 def test_an_encoding_can_be_named(save):
     path = save("рост,класс\n1.5,да\n2.5,нет\n", "koi8-r")
     table = load_table(path, encoding="koi8-r")
-    assert table.feature_names == ["рост"] and len(load_like(table, path, encoding="koi8-r").y) == 2
+    assert table.feature_names == ["рост"]
+    assert len(load_table_like(table, path, encoding="koi8-r").y) == 2
     for encoding, cause in [("utf-8", "line 1 is not utf-8"), ("elvish", "'elvish'.* unknown")]:
         with pytest.raises(ValueError, match=cause):
             load_table(path, encoding=encoding)

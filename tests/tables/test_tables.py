@@ -1,3 +1,5 @@
+"""`load_table`: columns of numbers, and two classes."""
+
 import re
 from zipfile import ZipFile
 
@@ -8,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import datasets, load_table
-from course_utils.tables import load_like
+from course_utils.tables import load_table_like
 
 X = [[1.5, 4000], [-2.25, 3250.5], [0.125, 512], [3, 1200], [7.5, 80], [2, 9]]
 Y = [1, -1, 1, -1, -1, 1]
@@ -75,7 +77,8 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_table(load, form):
     table = load(FORMS[form])
-    assert table.X.tolist() == X and table.y.tolist() == Y
+    assert table.X.tolist() == X
+    assert table.y.tolist() == Y
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -83,17 +86,18 @@ def test_chinese_names(load, encoding):
     table = load(
         text(header=("身高", "体重", "类别"), labels=("女", "男")), encoding, positive="男"
     )
-    assert table.feature_names == ["身高", "体重"] and table.y.tolist() == Y
+    assert table.feature_names == ["身高", "体重"]
+    assert table.y.tolist() == Y
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=4, max_size=4))
-def test_any_float_survives(tmp_path_factory, values):
+def test_any_float_is_read_back_exactly(tmp_path_factory, values):
     path = tmp_path_factory.mktemp("t") / "t.dat"
     np.savetxt(path, np.c_[values, [0, 1, 0, 1]])
     assert load_table(path).X[:, 0].tolist() == values
 
 
-def test_a_workbook(tmp_path):
+def test_a_workbook_and_its_choice_of_sheet(tmp_path):
     book = openpyxl.Workbook()
     rows = [[None, *x, y > 0] for x, y in zip(X, Y, strict=True)]
     for row in [["A title"], [], [None, "size", "mass", "kind"], *rows]:
@@ -101,7 +105,8 @@ def test_a_workbook(tmp_path):
     book.create_sheet("Read me", 0).append(["Nothing here"])
     book.save(path := tmp_path / "t.XLSX")
     table = load_table(path, features=[0, "MASS"])
-    assert table.X.tolist() == X and table.y.tolist() == Y
+    assert table.X.tolist() == X
+    assert table.y.tolist() == Y
     book.copy_worksheet(book["Sheet"])
     book.save(path)
     with pytest.raises(ValueError, match="sheet="):
@@ -117,7 +122,8 @@ def test_penguins_against_pandas():
     frame = datasets.penguins().dropna(subset="body_mass_g")
     assert table.X.tolist() == frame.select_dtypes("number").to_numpy().tolist()
     assert (table.y > 0).tolist() == (frame.species == "Gentoo").tolist()
-    assert "island (text), sex (text)" in table.notes[0] and "line 5, 273" in table.notes[1]
+    assert "island (text), sex (text)" in table.notes[0]
+    assert "line 5, 273" in table.notes[1]
 
 
 def test_nothing_is_left_out_silently(load):
@@ -150,7 +156,7 @@ def test_a_refusal_names_its_cause(load, content, options, cause):
         load(content, **options)
 
 
-def test_the_decimal_argument_settles_it(load):
+def test_the_decimal_argument_settles_an_ambiguous_comma(load):
     content = "a;b\n1,234;1\n2,500;0\n"
     assert [load(content, decimal=mark).X[0, 0] for mark in ",."] == [1.234, 1234]
 
@@ -177,25 +183,27 @@ def test_the_larger_number_or_the_later_word_is_positive(load, labels):
 
 
 @pytest.mark.parametrize("gap", ["NA", "N/A", "NaN", "#N/A", "?", "-"])
-def test_a_gap_is_no_class(load, gap):
+def test_a_gap_is_not_a_class(load, gap):
     table = load(text() + f"1,1,{gap}\n")
-    assert table.y.tolist() == Y and "line 8" in table.notes[0]
+    assert table.y.tolist() == Y
+    assert "line 8" in table.notes[0]
 
 
 def test_a_column_of_mostly_gaps_costs_no_rows(load):
     table = load("a,rare,kind\n5,1.5,0\n3,,1\n8,,0\n6,2.5,1\n7,,1\n")
-    assert table.X[:, 0].tolist() == [5, 3, 8, 6, 7] and "rare (mostly gaps)" in table.notes[0]
+    assert table.X[:, 0].tolist() == [5, 3, 8, 6, 7]
+    assert "rare (mostly gaps)" in table.notes[0]
 
 
 def test_a_first_column_that_counts_the_rows_is_an_index_by_any_name(load):
     assert load(numbered("flower,")).feature_names == ["size", "mass"]
 
 
-def test_a_column_that_repeats_a_value_is_no_index(load):
+def test_a_column_that_repeats_a_value_is_not_an_index(load):
     assert load("rows,a,kind\n4,1.5,0\n4,2.5,1\n6,3.5,1\n").feature_names == ["rows", "a"]
 
 
-def test_a_name_in_its_own_case_beats_one_in_another(load):
+def test_an_exact_column_name_beats_one_in_another_letter_case(load):
     assert load(text(header=("t", "T", "kind")), features=["T"]).X[0, 0] == 4000
 
 
@@ -213,11 +221,12 @@ def test_a_test_file_is_read_as_its_training_file_was(load, tmp_path):
     train, path = load(text(labels=("no", "yes")), features=["mass"]), tmp_path / "test.csv"
     for content in ("kind,mass\nno,20\nno,40\n", "1,20,no\n3,40,no\n"):  # by name, by position
         path.write_text(content)
-        test = load_like(train, path)
-        assert test.X.tolist() == [[20], [40]] and test.y.tolist() == [-1, -1]
+        test = load_table_like(train, path)
+        assert test.X.tolist() == [[20], [40]]
+        assert test.y.tolist() == [-1, -1]
     path.write_text("kind,mass\nno,20\nmaybe,40\n")
     with pytest.raises(ValueError, match="training file lacks: maybe"):
-        load_like(train, path)
+        load_table_like(train, path)
 
 
 def workbook(path, rows):

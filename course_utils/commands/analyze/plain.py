@@ -19,13 +19,14 @@ FOLDS = 5
 
 
 def default_degree(N: int, d: int) -> int:
-    """Up to 10, while the terms stay under the rows and under 600; at least 2 where d ≤ 40."""
+    """Return the highest Q ≤ 10 with at most min(N, 600) terms, but at least 2 if d ≤ 40."""
     least = 2 if d <= 40 else 1
     affordable = [Q for Q in range(1, 11) if n_terms(d, Q) <= min(N, 600)]
     return max([least, *affordable])
 
 
 def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
+    """Return the name, the equation and the weights of a boundary of degree 2 or less."""
     score = g.as_quadratic(Q)
     conic = classify_fit(score)
     return {
@@ -38,6 +39,8 @@ def _curve(g: Polynomial, X: np.ndarray, Q: int) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """The result without --tune. `facts` is what --json prints."""
+
     table: Table
     X: np.ndarray  # the training rows
     y: np.ndarray
@@ -54,6 +57,7 @@ class Analysis:
 
 
 def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm: str) -> Analysis:
+    """Choose the degree by cross-validation, and test it on `test` or on a held-out quarter."""
     X, y = table.X, table.y
     needed = 2 if test else 3
     if (fewest := smaller_class(y)) < needed:

@@ -1,4 +1,4 @@
-"""What `course analyze --plot` draws."""
+"""Draw the figure of `course analyze --plot`, without --tune."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ def _errors(ax: Axes, result: Sweep, baseline: float) -> None:
 
 
 def figure(X: np.ndarray, y: np.ndarray, result: Sweep, facts: dict[str, Any]) -> Figure:
-    """The errors against the degree and, for two features, the recommended boundary."""
+    """Return a figure of error against degree and, for two features, the chosen boundary."""
     drawn = Figure((5, 4), dpi=120, layout="constrained")
     if X.shape[1] == 2:
         drawn.set_figwidth(9)

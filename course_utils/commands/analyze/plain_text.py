@@ -1,4 +1,4 @@
-"""What `course analyze` prints."""
+"""Write the report of `course analyze`, without --tune."""
 
 from typing import Any
 

@@ -1,16 +1,16 @@
-"""`course analyze --predict`: new rows as they came, each with its prediction."""
+"""Write the file of `course analyze --predict`: the new rows, each with its prediction."""
 
 from itertools import chain, count
 from pathlib import Path
 
-from course_utils.commands.analyze.tuned import Tuned, surprises
+from course_utils.commands.analyze.tuned import Tuned, extrapolation_notes
 from course_utils.tables import Frame
 from course_utils.tables.numbers import is_number
 from course_utils.tables.writing import as_csv, inert
 
 
 def destination(source: Path, out: Path | None) -> Path:
-    """A file that is not there yet: `out`, or else one beside the rows' own."""
+    """Return a path that does not exist yet: `out`, or else one beside `source`."""
     if out is None:
         endings = chain([""], (f"_{n}" for n in count(2)))
         names = (source.with_name(f"{source.stem}_predictions{end}.csv") for end in endings)
@@ -36,13 +36,13 @@ def _heading(label: str, taken: list[str]) -> str:
 
 
 def write(found: Tuned, rows: Frame, path: Path) -> None:
-    """In the rows' own separator and decimal mark. What was found gains the predictions."""
+    """Write the rows with their own separator and decimal mark, and add the results to `found`."""
     predicted = found.result.model.predict(rows.X).tolist()
     table = [[*rows.header, _heading(found.facts["label"], rows.header)]]
     table += [[*cells, label] for cells, label in zip(rows.cells, predicted, strict=True)]
     separator = ";" if rows.separator == ";" or rows.decimal == "," else ","
     with path.open("xb") as file:
         file.write(as_csv(([_cell(v, rows.decimal) for v in row] for row in table), separator))
-    notes = [*rows.notes, *surprises(found.result, rows.X)]
+    notes = [*rows.notes, *extrapolation_notes(found.result, rows.X)]
     found.facts["notes"] += [f"Rows to predict: {note}" for note in notes]
     found.facts.update(predictions=predicted, predictions_file=str(path))

@@ -1,4 +1,4 @@
-"""From the command's flags to its files and its report."""
+"""Run `course analyze`: check its flags, read its files, and return its report."""
 
 import json
 import re
@@ -15,6 +15,8 @@ from course_utils.models import tasks
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """The command's arguments and flags."""
+
     file: Path
     label: str | None
     positive: str | None
@@ -37,63 +39,71 @@ def _flag(match: re.Match[str]) -> str:
 
 
 @contextmanager
-def _naming_flags() -> Iterator[None]:
-    """The reader's errors name its keyword arguments. Here those are flags."""
+def _errors_name_flags() -> Iterator[None]:
+    """Reword the reader's errors, so that they ask for --label rather than for label=."""
     try:
         yield
     except ValueError as error:
         text = re.sub(r"\b(label|positive|features|sheet|decimal|encoding)=(')?", _flag, str(error))
         text = text.replace(" (max_bytes=)", "")
-        if isinstance(error, tables.Unsuited):
+        if isinstance(error, tables.NeedsLoadFrame):
             text += ". Or add --tune, which takes text, gaps, many classes and quantities."
         raise ValueError(text) from None
 
 
-def _plain(ask: Request) -> tuple[dict[str, Any], str]:
-    columns = {"label": ask.label, "positive": ask.positive, "features": ask.features}
-    with _naming_flags():
-        table = tables.load_table(ask.file, **columns, **ask.reading)  # type: ignore[arg-type]
-        held_out = tables.load_like(table, ask.test, **ask.reading) if ask.test else None
-    if table._ignored_text:
+def _plain(request: Request) -> tuple[dict[str, Any], str]:
+    columns = {"label": request.label, "positive": request.positive, "features": request.features}
+    with _errors_name_flags():
+        table = tables.load_table(request.file, **columns, **request.reading)  # type: ignore[arg-type]
+        held_out = (
+            tables.load_table_like(table, request.test, **request.reading) if request.test else None
+        )
+    if table._schema and table._schema.ignored_text:
         table.notes.append("Add --tune to use the columns of text too.")
-    found = plain.analyze(table, held_out, ask.max_degree, ask.algorithm or "least_squares")
-    if ask.plot:
-        found.plot(ask.plot)
+    found = plain.analyze(table, held_out, request.max_degree, request.algorithm or "least_squares")
+    if request.plot:
+        found.plot(request.plot)
     return found.facts, str(found)
 
 
-def _tuned(ask: Request) -> tuple[dict[str, Any], str]:
+def _tuned(request: Request) -> tuple[dict[str, Any], str]:
     # Every file is read before the search, which may be long.
-    with _naming_flags():
-        frame = tables.load_frame(ask.file, label=ask.label, features=ask.features, **ask.reading)
+    with _errors_name_flags():
+        frame = tables.load_frame(
+            request.file, label=request.label, features=request.features, **request.reading
+        )
         held_out = new = None
-        if ask.test:
-            held_out = tables.frame_like(frame, ask.test, labelled=True, **ask.reading)
-        if ask.predict:
-            new = tables.frame_like(frame, ask.predict, labelled=False, **ask.reading)
-            destination = predictions.destination(ask.predict, ask.out)
-    if ask.positive is not None:
-        positive = tuned.class_named(frame, ask.positive)
+        if request.test:
+            held_out = tables.load_frame_like(frame, request.test, labelled=True, **request.reading)
+        if request.predict:
+            new = tables.load_frame_like(frame, request.predict, labelled=False, **request.reading)
+            destination = predictions.destination(request.predict, request.out)
+    if request.positive is not None:
+        positive = tuned.class_named(frame, request.positive)
         frame = tuned.against_the_rest(frame, positive)
         held_out = held_out and tuned.against_the_rest(held_out, positive)
-    found = tuned.analyze(frame, held_out, ask.max_degree, ask.algorithm, ask.task)
-    if ask.plot:
-        found.plot(ask.plot)
+    found = tuned.analyze(frame, held_out, request.max_degree, request.algorithm, request.task)
+    if request.plot:
+        found.plot(request.plot)
     if new:
         predictions.write(found, new, destination)
     return found.facts, tuned_text.describe(found)
 
 
-def run(ask: Request) -> str:
-    if ask.plot and ask.plot.suffix.lower() != ".png":
-        raise ValueError(f"--plot takes a file that ends in .png, not {ask.plot.name}")
-    if ask.plot and not ask.plot.parent.is_dir():
-        raise ValueError(f"--plot needs the folder {ask.plot.parent}, which is not there")
-    if ask.out and not ask.predict:
+def run(request: Request) -> str:
+    if request.plot and request.plot.suffix.lower() != ".png":
+        raise ValueError(f"--plot takes a file that ends in .png, not {request.plot.name}")
+    if request.plot and not request.plot.parent.is_dir():
+        raise ValueError(f"--plot needs the folder {request.plot.parent}, which is not there")
+    if request.out and not request.predict:
         raise ValueError("--out names the file that --predict writes; give --predict too")
-    if (ask.task or ask.predict) and not ask.tune:
+    if (request.task or request.predict) and not request.tune:
         raise ValueError("--task and --predict need --tune")
-    if ask.positive is not None and ask.task and tasks.parse(ask.task) == tasks.REGRESSION:
+    if (
+        request.positive is not None
+        and request.task
+        and tasks.parse(request.task) == tasks.REGRESSION
+    ):
         raise ValueError("--positive names a class, and a quantity has none")
-    facts, report = _tuned(ask) if ask.tune else _plain(ask)
-    return json.dumps(facts, indent=2) if ask.as_json else report
+    facts, report = _tuned(request) if request.tune else _plain(request)
+    return json.dumps(facts, indent=2) if request.as_json else report

@@ -16,7 +16,7 @@ from course_utils.models.table_estimators import algorithm_for
 from course_utils.models.table_fit import TableFit
 from course_utils.models.tune import Tuning, best_penalty_index, tune
 from course_utils.tables import Frame, labels
-from course_utils.tables.wording import some
+from course_utils.tables.text import short_list
 
 FEWEST_ROWS = 10
 
@@ -32,6 +32,8 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
+    """The result with --tune. `facts` is what --json prints."""
+
     result: Tuning
     facts: dict[str, Any]
 
@@ -59,8 +61,8 @@ def _rows(frame: Frame, task: str) -> Rows:
     return Rows(frame.X, frame.values)
 
 
-def _held_out(rows: Rows, task: str) -> tuple[Rows, Rows]:
-    """A quarter, with the same mix of classes. A class of one row stays in training."""
+def _split_off_test(rows: Rows, task: str) -> tuple[Rows, Rows]:
+    """Return training rows and a stratified test quarter. A class of one row stays in training."""
     every = np.arange(len(rows.y))
     if task == tasks.REGRESSION:
         train, test = train_test_split(every, test_size=TEST_SHARE, random_state=0)
@@ -68,7 +70,9 @@ def _held_out(rows: Rows, task: str) -> tuple[Rows, Rows]:
     classes, places, counts = np.unique(rows.y, return_inverse=True, return_counts=True)
     alone = counts[places] == 1
     if TEST_SHARE * np.sum(~alone) < max(np.sum(counts > 1), 2):
-        raise ValueError(f"too few rows: {len(every)} for {len(counts)} classes ({some(classes)})")
+        raise ValueError(
+            f"too few rows: {len(every)} for {len(counts)} classes ({short_list(classes)})"
+        )
     train, test = train_test_split(
         every[~alone], test_size=TEST_SHARE, stratify=places[~alone], random_state=0
     )
@@ -76,7 +80,7 @@ def _held_out(rows: Rows, task: str) -> tuple[Rows, Rows]:
 
 
 def default_degree(train: Rows, task: str, algorithm: str) -> int:
-    """Up to 10, while the search stays within a few minutes. Degree 2 is worth a longer wait."""
+    """Return the highest Q ≤ 10 that takes a few minutes at most. Degree 2 may take longer."""
     X = features(train.X)
     fit = TableFit(X, train.y, task, logs=False)
     sizes = fit.coding.sizes(X, 10)
@@ -101,8 +105,10 @@ def _losses(model: Any, test: Rows, task: str) -> np.ndarray:
     return (predicted - test.y) ** 2
 
 
-def _tested(result: Tuning, Q: int, train: Rows, test: Rows) -> tuple[dict[str, Any], np.ndarray]:
-    """Degree Q at its best penalty: its figures, and its loss on each test row."""
+def _test_degree(
+    result: Tuning, Q: int, train: Rows, test: Rows
+) -> tuple[dict[str, Any], np.ndarray]:
+    """Return the figures of degree Q at its best penalty, and its loss on each test row."""
     i = best_penalty_index(result.e_val[Q], result.penalties)
     penalty, model = float(result.penalties[i]), result.model
     if result.degree != Q:
@@ -125,6 +131,7 @@ def _tested(result: Tuning, Q: int, train: Rows, test: Rows) -> tuple[dict[str, 
 
 
 def _verdict(result: Tuning, chosen: np.ndarray, line: np.ndarray) -> str:
+    """Return a key of `tuned_text.VERDICTS`, given each model's loss on every test row."""
     if len(result.terms) < 3:
         return "no curve tried"
     if result.degree < 2:
@@ -132,24 +139,27 @@ def _verdict(result: Tuning, chosen: np.ndarray, line: np.ndarray) -> str:
     return ["unconfirmed", "curve", "contradicted"][confidence_intervals.clear_winner(chosen, line)]
 
 
-def surprises(result: Tuning, X: Any) -> list[str]:
+def extrapolation_notes(result: Tuning, X: Any) -> list[str]:
+    """Return notes on new categories in X, and on values far outside the training range."""
     return encoding_notes.describe_unfamiliar(
         result.model._fit.coding, features(X, result.model._textual)
     )
 
 
 def class_named(frame: Frame, positive: str) -> str:
-    """The class as the file spells it."""
+    """Return the class that `positive` names, as the file spells it."""
     classes = np.unique(_rows(frame, tasks.CLASSIFICATION).y).tolist()
     for name in classes:
         if labels.key(name) == labels.key(positive):
             return name
-    raise ValueError(f"--positive is {positive!r}, but {frame.label_name!r} holds {some(classes)}")
+    raise ValueError(
+        f"--positive is {positive!r}, but {frame.label_name!r} holds {short_list(classes)}"
+    )
 
 
 def against_the_rest(frame: Frame, positive: str) -> Frame:
-    """Where the training file has one other class, the rest keep its name."""
-    if len(frame._plan.label.spellings) <= 2:
+    """Return the frame with all other classes merged into one, unless there is only one other."""
+    if len(frame.schema.label.spellings) <= 2:
         return frame
     two = np.where(frame.labels == positive, positive, f"not {positive}")
     return replace(frame, labels=two, values=None)
@@ -162,6 +172,7 @@ def analyze(
     algorithm: str | None,
     task: str | None,
 ) -> Tuned:
+    """Tune by cross-validation, and test the choice on `held_out` or on a quarter of the rows."""
     inferred, task = not task, _task(frame, task)
     algorithm = algorithm_for(task, algorithm)
     train = _rows(frame, task)
@@ -171,17 +182,17 @@ def analyze(
     if held_out:
         test = _rows(held_out, task)
     else:
-        train, test = _held_out(train, task)
+        train, test = _split_off_test(train, task)
     if len(test.y) < 2:
         raise ValueError("the test file needs two rows or more; for one, use --predict")
     if max_degree is None:
         max_degree = default_degree(train, task, algorithm)
     result = tune(train.X, train.y, max_degree, algorithm=algorithm, cv=FOLDS, task=task)
 
-    baseline, _ = _tested(result, 0, train, test)
-    line, line_losses = _tested(result, min(1, len(result.terms) - 1), train, test)
-    chosen, losses = _tested(result, result.degree, train, test)
-    test_notes = [*(held_out.notes if held_out else ()), *surprises(result, test.X)]
+    baseline, _ = _test_degree(result, 0, train, test)
+    line, line_losses = _test_degree(result, min(1, len(result.terms) - 1), train, test)
+    chosen, losses = _test_degree(result, result.degree, train, test)
+    test_notes = [*(held_out.notes if held_out else ()), *extrapolation_notes(result, test.X)]
     notes = [*frame.notes, *result.note.splitlines(), *cautions(result, train.X, train.y)]
     facts = {
         "version": 1,

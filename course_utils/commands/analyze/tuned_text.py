@@ -1,11 +1,11 @@
-"""What `course analyze --tune` prints."""
+"""Write the report of `course analyze --tune`."""
 
 from typing import Any
 
 from course_utils.commands.analyze.tuned import Tuned
 from course_utils.models.tasks import CLASSIFICATION
 from course_utils.models.tune import format_number
-from course_utils.tables.wording import some
+from course_utils.tables.text import short_list
 
 VERDICTS = {
     "curve": "Yes. It beats the best line in validation, and on the test rows by more than luck.",
@@ -22,7 +22,9 @@ VERDICTS = {
 
 def _label(facts: dict[str, Any]) -> str:
     if facts["task"] == CLASSIFICATION:
-        kind = f"{len(facts['classes'])} classes ({some(facts['classes'])}), so classification"
+        kind = (
+            f"{len(facts['classes'])} classes ({short_list(facts['classes'])}), so classification"
+        )
         measure = "the share of mistakes"
     else:
         kind, measure = "a quantity, so regression", "the root mean squared error"
@@ -52,7 +54,7 @@ def describe(found: Tuned) -> str:
     source = "the test file" if facts["test_file"] else "a held-out quarter of the file"
     low, high = map(result.format_error, facts["test_interval"])
     lines = [
-        f"Features: {some(facts['features'], 40)}.",
+        f"Features: {short_list(facts['features'], 40)}.",
         _label(facts),
         *facts["notes"],
         f"\n{facts['algorithm']} on {facts['train_rows']} training rows, {facts['folds']} folds, "
@@ -70,5 +72,5 @@ def describe(found: Tuned) -> str:
             for value in predictions[:11]
         ]
         lines.append(f"\nWrote {len(predictions):,} prediction(s) to {facts['predictions_file']}:")
-        lines.append(some(shown, 10))
+        lines.append(short_list(shown, 10))
     return "\n".join(lines)

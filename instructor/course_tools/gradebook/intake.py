@@ -14,7 +14,7 @@ from time import localtime
 from course_tools.gradebook.platforms import moodle
 from course_utils.maths.size_limits import size
 from course_utils.settings import tr
-from course_utils.tables.rows import as_text
+from course_utils.tables.text import as_text
 
 MAX_ZIP_BYTES = 2_000_000_000
 MAX_FILES = 20_000

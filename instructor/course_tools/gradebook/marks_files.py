@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.gradebook.platforms.common import number
-from course_utils.tables.batches import clean
-from course_utils.tables.rows import as_text
+from course_utils.tables.text import as_text, clean
 
 REQUIRED_COLUMNS = ["student_id", "question", "score"]
 _SYSTEM_FILE = re.compile(r"\.|~\$|Thumbs\.db$|desktop\.ini$")  # hidden files and editors' locks

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from course_tools.gradebook.platforms import canvas, moodle
 from course_tools.gradebook.platforms.common import GradebookLayout, Rows, normalise, number
-from course_utils.tables.rows import as_text
+from course_utils.tables.text import as_text
 
 # Canvas is first, since a name in its first column may look like Moodle's "Participant 7".
 PLATFORMS = [canvas, moodle]
