@@ -1,7 +1,7 @@
 """Split a text file into columns.
 
 pandas parses the table. It cannot report a row's line or length, which the notes need, so the csv
-module splits the top rows, rows that may be too long, and files that have cells of several lines.
+module splits the top rows, rows that look empty or too long, and files with cells of many lines.
 """
 
 import csv
@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import chain, compress, islice, pairwise, repeat
+from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -127,6 +127,19 @@ def _read_numbers(
     return trusted
 
 
+def _check_rows(rows: list[str], separator: str, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return masks of the rows that are not empty, and of those with a cell beyond `width`."""
+    blank = separator + ' "\n\t\xa0\u3000\u200b\ufeff'
+    filled = np.fromiter(map(str.strip, rows, repeat(blank)), bool)
+    too_long = np.fromiter(map(str.count, rows, repeat(separator)), int) >= width
+    suspects = np.flatnonzero(too_long | ~filled).tolist()  # only these need to be split
+    for i, cells in zip(
+        suspects, _csv_reader([rows[i] for i in suspects], separator), strict=False
+    ):
+        filled[i], too_long[i] = any(map(clean, cells)), any(map(clean, cells[width:]))
+    return filled, too_long
+
+
 class DelimitedText:
     """A CSV, TSV or white-space separated file. `names` are the column names to expect, if any."""
 
@@ -183,11 +196,7 @@ class DelimitedText:
         if n_rows < len(lines):  # some quoted cell runs over several lines
             line_numbers = np.array([line for line, _ in self._split(start)])
             rows = ["\n".join(lines[a:b]) for a, b in pairwise([*line_numbers - start, None])]
-        blank = separator + ' "\n\t\xa0\u3000\u200b\ufeff'
-        filled = np.fromiter(map(str.strip, rows, repeat(blank)), bool)
-        too_long = np.fromiter(map(str.count, rows, repeat(separator)), int) >= width
-        suspects = islice(_csv_reader([*compress(rows, too_long)], separator), too_long.sum())
-        too_long[too_long] = [any(map(clean, cells[width:])) for cells in suspects]
+        filled, too_long = _check_rows(rows, separator, width)
         keep = filled & ~too_long
 
         def read_text(j: int) -> np.ndarray:

@@ -37,6 +37,7 @@ def read(tmp_path_factory):
 
 @given(st.lists(st.lists(CELL, max_size=4), max_size=8), st.sampled_from(",;\t，"))
 @example([["1", "a\n\n1"], [], ["", " "], ["1", "1", "", "a"], ["a", "1", " "], ["1"]], ",")
+@example([[";"], ['"', ""]], ";")
 def test_rows_and_their_lines_are_those_that_were_written(read, rows, separator):
     rows = [["u", "v"], *[["1", "11"]] * 200, *rows]
     table, lines = read(rows, separator)
