@@ -1,4 +1,4 @@
-"""`load_table` and `load_frame` beside `pandas.read_csv`, on tables as they are commonly saved."""
+"""Time `load_table` and `load_frame` against `pandas.read_csv`, on tables as people save them."""
 
 import csv
 import subprocess
@@ -27,14 +27,14 @@ print(seconds, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
-def sample(n: int) -> pd.DataFrame:
+def sample(n: int, d: int = D) -> pd.DataFrame:
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.normal(size=(n, D)), columns=[f"x{j}" for j in range(D)])
+    frame = pd.DataFrame(rng.normal(size=(n, d)), columns=[f"x{j}" for j in range(d)])
     return frame.assign(y=rng.integers(0, 2, n))
 
 
 def forms() -> dict[str, tuple[pd.DataFrame, str, dict[str, Any]]]:
-    """Each table, the title above it, and how pandas writes it and is told to read it."""
+    """Return each table, the title above it, and the options with which pandas writes it."""
     full = sample(N)
     short = full.round(4)
     holes = np.random.default_rng(1).random(short.shape) < 0.01
@@ -47,16 +47,17 @@ def forms() -> dict[str, tuple[pd.DataFrame, str, dict[str, Any]]]:
         "a text label": (short.assign(y=short.y.map({0: "否", 1: "是"})), "", {}),
         "1% gaps": (short.mask(holes), "", {}),
         "a title": (short, "Survey of 2024\n\n", {}),
+        "300 rows of 3,000 columns": (sample(300, 2999).round(4), "", {}),
     }
 
 
-def main(path: Path) -> bool:
+def time_forms(path: Path) -> bool:
     met = True
     for name, (frame, title, options) in forms().items():
         path.write_text(title + frame.to_csv(index=False, **options), "utf-8", newline="")
-        np.testing.assert_array_equal(load_table(path).X, frame.dropna().iloc[:, :D])
+        np.testing.assert_array_equal(load_table(path).X, frame.dropna().iloc[:, :-1])
         usual = partial(pd.read_csv, path, skiprows=title.count("\n"), **options)
-        readers = partial(load_table, path), partial(load_frame, path), usual
+        readers = partial(load_table, path), lambda: load_frame(path).X, usual
         table, kept, peer = race(*readers, least=5, clock=process_time)
         met &= table / peer <= TARGET
         print(
@@ -66,8 +67,15 @@ def main(path: Path) -> bool:
     return met
 
 
-def large(path: Path) -> bool:
-    """Each in a process of its own, for its peak memory, which only Linux is asked for."""
+def time_small(path: Path) -> None:
+    """Time 150 rows. There is no target, since either reader takes only milliseconds."""
+    sample(150, 4).round(1).to_csv(path, index=False)
+    table, peer = race(partial(load_table, path), partial(pd.read_csv, path), clock=process_time)
+    print(f"{'150 rows':27} load_table {table * 1e3:.1f} ms, {table / peer:.1f}x pandas' time")
+
+
+def time_large(path: Path) -> bool:
+    """Time a million rows, each reader in its own process to get its peak memory. Linux only."""
     sample(10 * N).round(4).to_csv(path, index=False)
     seconds = []
     for call in ("load_table(path, max_bytes=1e9)", "pandas.read_csv(path)"):
@@ -82,4 +90,5 @@ def large(path: Path) -> bool:
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         file = Path(folder, "table.csv")
-        sys.exit(0 if all([main(file), large(file)]) else "a target was missed")
+        time_small(file)
+        sys.exit(0 if all([time_forms(file), time_large(file)]) else "a target was missed")

@@ -59,12 +59,12 @@ class Body(NamedTuple):
 
 
 def top_rows(rows: Iterable[Row]) -> list[Row]:
-    """Return the rows in which to look for the header: 200, or as few as 10 of a wide table."""
+    """Return the rows in which to look for the header: 200, or about 10 of a very wide table."""
     top, n_cells = [], 0
     for row in rows:
         top.append(row)
-        n_cells += _n_filled(row[1])
-        if len(top) == 200 or (len(top) >= 10 and n_cells > 20_000):
+        n_cells += (n_filled := _n_filled(row[1]))
+        if len(top) == 200 or (n_filled > 100 and n_cells > max(20_000, 10 * n_filled)):
             break
     return top
 
@@ -118,7 +118,7 @@ class _TopRows:
         return cell.casefold() in self.expected.words or self._counts(j)[_pattern(cell)] > copies
 
     def new_words(self, i: int) -> set[str]:
-        """Return the row's words that do not recur in their columns, as names would not."""
+        """Return the row's words that do not recur in their columns, and so may be names."""
         row = self.rows[i]
         return {cell for j, cell in enumerate(row) if is_word(cell) and not self.recurs(i, j)}
 
@@ -126,6 +126,7 @@ class _TopRows:
         return [self.rows[i][j] for j in self.numeric if is_number(self.rows[i][j])]
 
     def spans_table(self, i: int) -> bool:
+        """Return whether the row fills half of the columns, which a title does not."""
         enough = max(min(2, self.width), self.n_used // 2)
         return _n_filled(self.rows[i]) >= enough and _used_width(self.uncut[i]) <= self.width
 
@@ -138,6 +139,7 @@ class _TopRows:
         return self.spans_table(i) and n_alike > len(self.new_words(i))
 
     def is_data(self, i: int) -> bool:
+        """Return whether the row has numbers, and no words, in the numeric columns."""
         row = self.rows[i]
         if not self.numeric:
             return self.is_mostly_data(i) or i == len(self.rows) - 1
@@ -145,8 +147,9 @@ class _TopRows:
         return not has_words and bool(self.numbers(i)) and _n_filled(row) >= min(2, self.width)
 
     def could_be_header(self, i: int) -> bool:
-        names_numbers = any(is_word(self.rows[i][j]) for j in self.numeric or self.text)
-        return names_numbers and self.spans_table(i) and not self.is_mostly_data(i)
+        """Return whether the row spans the table, and has words above the numbers."""
+        has_names = any(is_word(self.rows[i][j]) for j in self.numeric or self.text)
+        return has_names and self.spans_table(i) and not self.is_mostly_data(i)
 
     def is_units(self, i: int) -> bool:
         """Return whether the row has mostly units, such as kg or (cm), in the numeric columns."""
@@ -209,7 +212,7 @@ class _TopRows:
             if self.is_header_of_numbers(first):
                 return first, first + 1
             return None, next(filter(self.is_mostly_data, range(first)), first)
-        if not self.numeric:  # any row of new words would do, so the first of the fullest does
+        if not self.numeric:  # in a table of words, take the first of the fullest rows
             at = max(headers, key=lambda i: _n_filled(self.rows[i]))
             return at, at + 1
         named = [i for i in headers if not (i - 1 in headers and self._is_units_under_names(i))]
@@ -266,7 +269,7 @@ def find_layout(numbered: list[Row], expected: Expected) -> Layout:
         )
     at, first = top.header() if at is None else (at, at + 1)
     header = [] if at is None else rows[at]
-    if at is None and expected.width:  # a new row may be mostly gaps, and is no title for that
+    if at is None and expected.width:  # a row to predict that is mostly gaps is not a title
         first = min(first, [len(row) for row in rows].index(width))
 
     notes = []
