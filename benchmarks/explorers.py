@@ -1,6 +1,6 @@
-"""The explorers beside `@interact` with pyplot, in one real JupyterLab.
+"""Time the explorers' sliders against `@interact` with pyplot, in one real JupyterLab.
 
-Give another Python as the argument to measure the version of the course that it has.
+Give another Python as the argument to measure the version of the course that it has installed.
 """
 
 import shutil
@@ -35,7 +35,7 @@ def show(Q=2):
     plots.curve(right, range(21), errors, "E_in")
     plt.show()"""
 
-# From the key's own time stamp until the frame that holds the new picture has been rendered.
+# Times a key press, from its own time stamp until the new picture has been rendered.
 LATENCY = """box => {
   const look = () => box.querySelector('.nt-readout')?.textContent
     ?? (box.querySelector('img')?.complete && box.querySelector('img').src);
@@ -46,7 +46,8 @@ LATENCY = """box => {
     poll();
   }, {once: true, capture: true}));
 }"""
-# The pointer is moved from inside the page, once a frame: the driver's round trips are slower.
+# Drags a slider for one second, and counts the pictures drawn. It moves the pointer from inside the
+# page, once a frame, since Playwright's round trips are slower than that.
 DRAG = """async box => {
   const handle = box.querySelector('.noUi-handle'), at = handle.getBoundingClientRect();
   const end = box.querySelector('.noUi-base').getBoundingClientRect().right + 2;
@@ -67,12 +68,12 @@ DRAG = """async box => {
 }"""
 
 
-# For each explorer of part two, its slowest slider that needs Python. `degree` sets the standard.
+# The slowest slider that needs Python, in `degree` and in each explorer of lessons 07 to 10.
 REFITS = {"degree": "N", "bias_variance": "N", "penalty": "Q", "basis": "draw", "kernel": "N"}
 
 
 def latency(box: Locator, label: str = "", steps: int = 8) -> float:
-    """Of the slider with this label, or else of the first."""
+    """Return the median milliseconds that a step of the labelled slider, or of the first, takes."""
     handle = (slider(box, label) if label else box).locator(".noUi-handle").first
     times = []
     for key in ["ArrowRight"] * steps + ["ArrowLeft"] * steps:
@@ -84,10 +85,10 @@ def latency(box: Locator, label: str = "", steps: int = 8) -> float:
     return median(times)
 
 
-def part_two(lab: Lab) -> bool:
-    """Whether each main slider is as fast as `degree`'s Q, to within a frame."""
+def later_lessons_keep_up(lab: Lab) -> bool:
+    """Print the times of `REFITS`. Return whether each main slider is within a frame of Q's."""
     cells = ["from course_utils import explore", *(f"explore.{name}()" for name in REFITS)]
-    with lab.open("part_two.ipynb", cells) as page:
+    with lab.open("later_lessons.ipynb", cells) as page:
         expect(explorers(page)).to_have_count(len(REFITS))
         times = {}
         for box, (name, label) in zip(explorers(page).all(), REFITS.items(), strict=True):
@@ -99,6 +100,7 @@ def part_two(lab: Lab) -> bool:
 
 
 def main() -> bool:
+    """Print every time, and return whether all the targets are met."""
     cells = [SET_UP, "w = explore.weights()\nw", PEER_W, "q = explore.degree()\nq", PEER_Q]
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
@@ -120,7 +122,7 @@ def main() -> bool:
             settle(box)
             value, shown = python(page, "w.w0.value"), box.locator(".nt-readout").inner_text()
             print(f"one-second drag: {frames} frames (target 40), ends on {value} (target 3.0)")
-            met &= part_two(lab)
+            met &= later_lessons_keep_up(lab)
     return met and frames >= 40 and value == "3.0" and "sign(3 " in shown
 
 

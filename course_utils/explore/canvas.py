@@ -1,4 +1,4 @@
-"""The widget that draws scenes in the browser. Its other half is js/view.js."""
+"""The Python side of the widget that draws scenes in the browser. js/view.js is the other side."""
 
 import re
 from collections.abc import Callable
@@ -13,20 +13,21 @@ from course_utils.explore.compute.scenes import Data
 from course_utils.settings import tr
 
 JS = Path(__file__).with_name("js")
-Click = Callable[[float, float], None]
-Upload = Callable[[str, bytes], None]
+OnClick = Callable[[float, float], None]
+OnUpload = Callable[[str, bytes], None]
 MAX_UPLOAD = 50_000_000
 SUFFIXES = ".csv,.tsv,.txt,.dat,.data,.xlsx,.xlsm"
 
 
-def _bundle() -> str:
-    """A widget is one module, so the files are joined, without their imports of each other."""
+def _joined_javascript() -> str:
+    """Return the files of js/ as the one module that anywidget needs, without imports."""
     names = ("conic", "current_scene", "axes", "paint", "drag", "connection", "upload", "view")
     joined = "".join((JS / f"{name}.js").read_text("utf-8") for name in names)
-    return re.sub(r"(?m)^import .*\n", "", joined)
+    return re.sub(r"(?m)^import [^;]*;\n", "", joined)
 
 
 def messages() -> dict[str, str]:
+    """Return the texts that the canvas shows, in the reader's language."""
     megabytes = MAX_UPLOAD // 10**6
     return {
         "busy": tr("Computing…", "正在计算……"),
@@ -55,10 +56,10 @@ def messages() -> dict[str, str]:
 
 
 class _Channel(widgets.Widget):
-    """Carries all that passes between Python and a canvas once it is made.
+    """A widget with no view, which carries the scenes, clicks and uploads of a canvas.
 
     An anywidget that takes over two seconds to start, as on a slow laptop, drops every later
-    message from Python. A bare widget has nothing to start.
+    message from Python. A bare widget has no start-up, so it drops none.
     """
 
     # The default serialiser would visit every number, looking for widgets.
@@ -66,7 +67,14 @@ class _Channel(widgets.Widget):
 
 
 class Canvas(anywidget.AnyWidget):
-    _esm = _bundle()
+    """The picture and readout of an explorer. Set `data` to show new scenes.
+
+    `needs_python` names the `controls` to disable when the kernel is gone, and `say` holds
+    `messages`. `click` is called with a click's coordinates, and `upload` with a file's name and
+    bytes.
+    """
+
+    _esm = _joined_javascript()
     _css = (JS / "style.css").read_text("utf-8")
     controls = traitlets.Dict().tag(sync=True, **widgets.widget_serialization)
     channel: Any = traitlets.Instance(_Channel, ()).tag(sync=True, **widgets.widget_serialization)
@@ -76,7 +84,7 @@ class Canvas(anywidget.AnyWidget):
     data = traitlets.Dict()
 
     def __init__(
-        self, *, click: Click | None = None, upload: Upload | None = None, **traits: Any
+        self, *, click: OnClick | None = None, upload: OnUpload | None = None, **traits: Any
     ) -> None:
         uploads = {"accept": SUFFIXES, "limit": MAX_UPLOAD} if upload else {}
         super().__init__(uploads=uploads, **traits)
@@ -85,10 +93,11 @@ class Canvas(anywidget.AnyWidget):
         self.channel.on_msg(self._receive)
 
     def _receive(self, _: object, content: Data, buffers: list[memoryview]) -> None:
+        """Handle a message from the browser: a click, or one piece of an uploaded file."""
         if "click" in content and self._click:
             self._click(*content["click"])
         if "file" in content and self._upload:
             self._received[content["at"] :] = b"".join(buffers)
             if len(self._received) == content["size"]:
-                whole, self._received = bytes(self._received), bytearray()
-                self._upload(content["file"], whole)
+                file, self._received = bytes(self._received), bytearray()
+                self._upload(content["file"], file)

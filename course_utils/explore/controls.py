@@ -1,4 +1,4 @@
-"""The ipywidgets that explorers are made of, sized to wrap on a narrow screen."""
+"""Make the explorers' controls: ipywidgets that are sized to wrap on a narrow screen."""
 
 import sys
 from math import floor
@@ -15,17 +15,24 @@ from course_utils.settings import tr
 INDENT = {"margin": "2px 2px 2px 94px"}  # for a control with no label, to line up with the rest
 
 
-# A browser's slider computes its value from a percentage, so 3 can come out as 2.9999999999999996.
-class _Slider(widgets.FloatSlider):
+class _FloatSlider(widgets.FloatSlider):
+    """A slider that rounds the value that the browser sends.
+
+    The browser computes the value from a percentage, so 3 can arrive as 2.9999999999999996.
+    """
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
         if "value" in sync_data:
             sync_data = sync_data | {"value": round(sync_data["value"], 10)}
         super().set_state(sync_data)
 
 
-class _WholeSlider(widgets.IntSlider):
-    """Colab's view of an IntSlider rounds down, and skips steps. So there it gets a FloatSlider's
-    view, and the rounding is done here."""
+class _IntSlider(widgets.IntSlider):
+    """A slider of whole numbers that skips no step in Colab.
+
+    Colab's view of an IntSlider rounds down, which turns 2.9999999999999996 into 2. So in Colab
+    this slider has a FloatSlider's view, and is rounded here.
+    """
 
     @traitlets.default("_view_name")
     def _view(self) -> str:
@@ -37,12 +44,13 @@ class _WholeSlider(widgets.IntSlider):
         super().set_state(sync_data)
 
 
-def _look(label: str) -> dict[str, Any]:
+def _label_and_layout(label: str) -> dict[str, Any]:
     layout = {"width": "auto"}
     return {"description": label, "layout": layout, "style": {"description_width": "84px"}}
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
+    """Return a slider, of whole numbers if `step` is 1. Raise ValueError for a value it lacks."""
     if not isinstance(value, Real) or not low <= value <= high:
         raise ValueError(
             tr(
@@ -57,12 +65,12 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
                 f"{label} 必须是整数，不能是 {value!r}",
             )
         )
-    kind = _WholeSlider if step == 1 else _Slider
-    return kind(value=value, min=low, max=high, step=step, **_look(label))
+    kind = _IntSlider if step == 1 else _FloatSlider
+    return kind(value=value, min=low, max=high, step=step, **_label_and_layout(label))
 
 
-def choice(label: str, options: dict[Any, str], value: Any) -> widgets.Dropdown:
-    """`options` gives each value's text."""
+def dropdown(label: str, options: dict[Any, str], value: Any) -> widgets.Dropdown:
+    """Return a menu. `options` maps each value to its text, and must contain `value`."""
     if value not in options:
         known = ", ".join(map(str, options))
         raise ValueError(
@@ -71,41 +79,45 @@ def choice(label: str, options: dict[Any, str], value: Any) -> widgets.Dropdown:
                 f"{label} 必须是 {known} 之一，不能是 {value!r}",
             )
         )
-    menu = widgets.Dropdown(**_look(label))
-    offer(menu, options, value)
+    menu = widgets.Dropdown(**_label_and_layout(label))
+    set_options(menu, options, value)
     return menu
 
 
-def offer(menu: widgets.Dropdown, options: dict[Any, str], value: Any) -> None:
+def set_options(menu: widgets.Dropdown, options: dict[Any, str], value: Any) -> None:
+    """Replace a menu's options, and select `value`."""
     menu.options = [(text, key) for key, text in options.items()]
     menu.value = value
 
 
 def button(label: str, action: Any) -> widgets.Button:
-    made = widgets.Button(description=label, layout=INDENT | {"width": "max-content"})
-    made.on_click(lambda _: action())
-    return made
+    """Return a button that calls `action` with no arguments."""
+    control = widgets.Button(description=label, layout=INDENT | {"width": "max-content"})
+    control.on_click(lambda _: action())
+    return control
 
 
-def player(slider: widgets.Widget) -> widgets.Play:
-    """Buttons that run a slider from 0 to its end."""
+def play_buttons(slider: widgets.Widget) -> widgets.Play:
+    """Return the buttons that play a slider from 0 to its end."""
     play = widgets.Play(value=slider.value, min=0, max=slider.max, interval=350, layout=INDENT)
     widgets.link((play, "value"), (slider, "value"))
     play.slider = slider  # so that the site can run it with no Python
     return play
 
 
-def algorithm(value: str) -> widgets.Dropdown:
+def algorithm_menu(value: str) -> widgets.Dropdown:
+    """Return a menu of the algorithms of `PolynomialClassifier`."""
     names = [
         tr("least squares", "最小二乘"),
         tr("logistic", "逻辑回归"),
         tr("pocket", "口袋算法"),
         "PLA",
     ]
-    return choice(tr("algorithm", "算法"), dict(zip(ALGORITHMS, names, strict=True)), value)
+    return dropdown(tr("algorithm", "算法"), dict(zip(ALGORITHMS, names, strict=True)), value)
 
 
-def data_set(value: str) -> widgets.Dropdown:
+def data_menu(value: str) -> widgets.Dropdown:
+    """Return a menu whose values name the generators in `datasets`."""
     names = {
         datasets.circle: tr("circle", "圆"),
         datasets.ellipse: tr("ellipse", "椭圆"),
@@ -113,11 +125,11 @@ def data_set(value: str) -> widgets.Dropdown:
         datasets.xor: tr("XOR", "异或"),
         datasets.moons: tr("moons", "双月牙"),
     }
-    return choice(tr("data", "数据"), {f.__name__: text for f, text in names.items()}, value)
+    return dropdown(tr("data", "数据"), {f.__name__: text for f, text in names.items()}, value)
 
 
-def draws(value: int = 0) -> dict[str, widgets.Widget]:
-    """The seed, and the button that moves it on."""
+def seed_controls(value: int = 0) -> dict[str, widgets.Widget]:
+    """Return the slider "seed", and the button "again" that raises it by one."""
     seed = slider(tr("draw", "第几次抽样"), value, 0, 99)
     again = button(
         tr("Draw again", "重新抽样"), lambda: setattr(seed, "value", (seed.value + 1) % 100)

@@ -1,4 +1,4 @@
-"""Each explorer's controls, joined to the function in compute/ that makes its scenes."""
+"""Define each explorer: its controls, and the function in compute/ that makes its scenes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.explore import controls
 from course_utils.explore.compute import (
     basis_functions,
     costs,
@@ -18,24 +17,31 @@ from course_utils.explore.compute import (
 )
 from course_utils.explore.compute import bias_variance as bias_variance_scenes
 from course_utils.explore.compute import perceptron as perceptron_scenes
+from course_utils.explore.compute import weights as weights_scenes
 from course_utils.explore.compute.scenes import Data
 from course_utils.explore.compute.weights import (
     COLUMNS,
-    CONICS,
-    GALLERY,
+    SIX_TERM_PRESETS,
     TARGETS,
-    both_spaces,
-    lines,
-    puzzle,
+    THREE_TERM_PRESETS,
 )
-from course_utils.explore.controls import button, choice, data_set, draws, slider
+from course_utils.explore.controls import (
+    algorithm_menu,
+    button,
+    data_menu,
+    dropdown,
+    play_buttons,
+    seed_controls,
+    slider,
+)
 from course_utils.explore.explorer import Explorer
 from course_utils.maths import conics
 from course_utils.maths.transforms import term_names
 from course_utils.settings import tr
 
 
-def _sliders(w: Any, columns: list[int], letter: str = "w̃") -> dict[str, Any]:
+def _weight_sliders(w: Any, columns: list[int], letter: str = "w̃") -> dict[str, Any]:
+    """Return sliders "w0", "w1", … that start at w, labelled with these columns of Φ₂."""
     names = term_names(2, 2)
     return {
         f"w{i}": slider(f"{letter}{'₀₁₂₃₄₅'[i]} · {names[column]}", weight, -3, 3, 0.05)
@@ -43,10 +49,10 @@ def _sliders(w: Any, columns: list[int], letter: str = "w̃") -> dict[str, Any]:
     }
 
 
-def _presets(sliders: dict[str, Any], vectors: list[Any], name: Callable[[Any], str]) -> Any:
-    """A menu that sets the sliders, and that follows them when they are moved."""
+def _preset_menu(sliders: dict[str, Any], vectors: list[Any], name: Callable[[Any], str]) -> Any:
+    """Return a menu that sets the sliders to one of `vectors`, and clears when they move."""
     options = {(): "–"} | {w: name(w) for w in vectors}
-    menu = choice(tr("preset", "预设"), options, vectors[0])
+    menu = dropdown(tr("preset", "预设"), options, vectors[0])
     menu.sliders = list(sliders.values())  # so that the site can set them with no Python
     loading = False
 
@@ -68,48 +74,48 @@ def _presets(sliders: dict[str, Any], vectors: list[Any], name: Callable[[Any], 
 
 
 def line() -> Explorer:
-    """Move a line by its weights `w0`, `w1` and `w2`, and try to beat the circle data."""
-    sliders = _sliders((0.2, 1, -1), [0, 1, 2], "w")
-    return Explorer("line", sliders, lines, live=list(sliders))
+    """Move a line by its weights `w0`, `w1` and `w2`, and see its error on the circle data."""
+    sliders = _weight_sliders((0.2, 1, -1), [0, 1, 2], "w")
+    return Explorer("line", sliders, weights_scenes.line, live=list(sliders))
 
 
 def perceptron() -> Explorer:
-    """PLA and pocket: move `step`, or press `play`. `data` and `seed` pick the points."""
-    step = slider(tr("update t", "更新次数 t"), 3, 0, perceptron_scenes.UPDATES)
-    play = controls.player(step)
+    """Step through PLA and pocket with `step` or `play`. `data` and `seed` choose the points."""
+    step = slider(tr("update t", "更新次数 t"), 3, 0, perceptron_scenes.MAX_UPDATES)
+    play = play_buttons(step)
     sets = {
         "separable": tr("separable", "线性可分"),
         "noisy": tr("10% noise", "10% 噪声"),
         "circle": tr("circle", "圆"),
     }
-    data = choice(tr("data", "数据"), sets, "separable")
+    data = dropdown(tr("data", "数据"), sets, "separable")
 
     def compute(data: str, seed: int) -> Data:
-        run = perceptron_scenes.run(data, seed)
+        run = perceptron_scenes.by_update(data, seed)
         step.max = play.max = len(run["frames"]) - 1
         return run
 
-    made = {"step": step, "play": play, "data": data, **draws(2)}
-    return Explorer("perceptron", made, compute, live=["step"], refit=["data", "seed"])
+    controls = {"step": step, "play": play, "data": data, **seed_controls(2)}
+    return Explorer("perceptron", controls, compute, live=["step"], refit=["data", "seed"])
 
 
 def lift() -> Explorer:
-    """One slider, `t`, carries every point from X space to Z space."""
-    return Explorer("lift", {"t": slider("X → Z", 0, 0, 1, 0.02)}, feature_map.journey, live=["t"])
+    """Move every point from X space to Z space with the slider `t`."""
+    return Explorer("lift", {"t": slider("X → Z", 0, 0, 1, 0.02)}, feature_map.lift, live=["t"])
 
 
 def paraboloid() -> Explorer:
-    """The points on a paraboloid, cut by a plane at `height`. Drag it, or use `turn` and `tilt`."""
-    made = {
+    """Cut a paraboloid of points with a plane at `height`. Drag it, or use `turn` and `tilt`."""
+    controls = {
         "height": slider(tr("height", "高度"), 0.6, 0, 2, 0.05),
         "turn": slider(tr("turn", "旋转"), -120, -180, 180),
         "tilt": slider(tr("tilt", "俯仰"), 15, 0, 90),
     }
-    return Explorer("paraboloid", made, feature_map.cuts, live=list(made))
+    return Explorer("paraboloid", controls, feature_map.paraboloid, live=list(controls))
 
 
 def weights(terms: int = 3) -> Explorer:
-    """Sliders `w0`, `w1`, … for w̃, with X space beside Z space, and a `preset` menu.
+    """Set w̃ with the sliders `w0`, `w1`, … or the `preset` menu, and see both spaces.
 
     With 3 terms Φ is (1, x₁², x₂²), and with 6 it is Φ₂.
     """
@@ -120,41 +126,50 @@ def weights(terms: int = 3) -> Explorer:
                 f"terms 必须是 3（对应 (1, x₁², x₂²)）或 6（对应 Φ₂），不能是 {terms!r}",
             )
         )
-    sliders = _sliders((GALLERY if terms == 3 else CONICS)[0], COLUMNS[terms])
+    sliders = _weight_sliders(
+        (THREE_TERM_PRESETS if terms == 3 else SIX_TERM_PRESETS)[0], COLUMNS[terms]
+    )
     if terms == 3:
-        menu = _presets(sliders, GALLERY, lambda w: str(w).replace("-", "−"))
+        menu = _preset_menu(sliders, THREE_TERM_PRESETS, lambda w: str(w).replace("-", "−"))
     else:
-        menu = _presets(sliders, CONICS, lambda w: conics.words()[conics.classify_conic(w).kind])
-    made = sliders | {"preset": menu}
-    return Explorer("weights", made, partial(both_spaces, terms), live=list(sliders))
+        menu = _preset_menu(
+            sliders, SIX_TERM_PRESETS, lambda w: conics.words()[conics.classify_conic(w).kind]
+        )
+    controls = sliders | {"preset": menu}
+    return Explorer(
+        "weights", controls, partial(weights_scenes.both_spaces, terms), live=list(sliders)
+    )
 
 
 def match() -> Explorer:
     """Find six weights that reproduce a dashed curve, and its kind. `level` picks the curve."""
-    sliders = _sliders((0.2, 0, 0, -1, 0, -1), COLUMNS[6])
-    made = sliders | {"level": slider(tr("level", "关卡"), 1, 1, len(TARGETS))}
-    return Explorer("match", made, puzzle, live=list(sliders), refit=["level"])
+    sliders = _weight_sliders((0.2, 0, 0, -1, 0, -1), COLUMNS[6])
+    controls = sliders | {"level": slider(tr("level", "关卡"), 1, 1, len(TARGETS))}
+    return Explorer("match", controls, weights_scenes.match, live=list(sliders), refit=["level"])
 
 
 def cost() -> Explorer:
-    """Sliders for `d` and `Q`, and a menu for `N`, give the terms, the memory and the VC bound."""
-    made = {
-        "Q": slider("Q", 2, 0, costs.TOP),
+    """See the number of terms, the memory and the VC bound for a degree `Q`, `d` and `N`."""
+    controls = {
+        "Q": slider("Q", 2, 0, costs.MAX_DEGREE),
         "d": slider("d", 2, 1, 100),
-        "N": choice("N", {10**k: f"{10**k:,}" for k in range(2, 8)}, 10_000),
+        "N": dropdown("N", {10**k: f"{10**k:,}" for k in range(2, 8)}, 10_000),
     }
-    return Explorer("cost", made, costs.by_degree, live=["Q"], refit=["d", "N"])
+    return Explorer("cost", controls, costs.by_degree, live=["Q"], refit=["d", "N"])
 
 
 def shatter() -> Explorer:
-    """Click points to flip their labels. Bit n of `labelling` is point n's; `Q`, `N`, `places`."""
+    """Click points to flip their labels, and see whether degree `Q` can separate them.
+
+    `N` and `places` choose the points. Bit n of `labelling` is 1 if point n is a ○.
+    """
     kinds = {
         "scattered": tr("scattered", "散布"),
         "circle": tr("on a circle", "共圆"),
         "line": tr("on a line", "共线"),
     }
     N = slider("N", 6, 1, 8)
-    places = choice(tr("points", "点的位置"), kinds, "scattered")
+    places = dropdown(tr("points", "点的位置"), kinds, "scattered")
     labelling = slider(tr("labelling", "标法编号"), 13, 0, 63)
     N.observe(lambda _: setattr(labelling, "max", 2**N.value - 1), "value")
 
@@ -163,16 +178,17 @@ def shatter() -> Explorer:
         if distances.min() < 0.2:
             labelling.value ^= 1 << int(distances.argmin())
 
-    made = {"Q": slider("Q", 2, 0, 3), "N": N, "places": places, "labelling": labelling}
-    return Explorer("shatter", made, shattering.verdict_on, refit=list(made), click=flip)
+    controls = {"Q": slider("Q", 2, 0, 3), "N": N, "places": places, "labelling": labelling}
+    return Explorer("shatter", controls, shattering.of_labelling, refit=list(controls), click=flip)
 
 
-def _sample(Q: int, top: int, N: int, noise: float, data: str) -> Data:
+def _sample_controls(Q: int, top: int, N: int, noise: float, data: str) -> Data:
+    """Return the controls that `degree` and `variance` share. `top` is the highest Q."""
     return {
         "Q": slider("Q", Q, 0, top),
         "N": slider("N", N, 2, 200),
         "noise": slider(tr("noise", "噪声"), noise, 0, 0.5, 0.01),
-        "data": controls.data_set(data),
+        "data": data_menu(data),
     }
 
 
@@ -185,44 +201,52 @@ def degree(
     algorithm: str = "least_squares",
     carry: bool = False,
 ) -> Explorer:
-    """A slider for `Q`: what `PolynomialClassifier(Q, algorithm)` fits, beside its E_in and its
-    E_out (on 4,000 fresh points). The arguments are the controls' first values, and `again` moves
-    `seed` on to a new sample.
+    """See what `PolynomialClassifier(Q, algorithm)` fits, with its E_in and E_out, as `Q` moves.
 
-    With `carry`, as in `sweep`, pocket may set out from the degree before, and a fit that is
-    worse than the one before gives way to it.
+    E_out is measured on 4,000 new points. The arguments are the controls' first values. The button
+    `again` raises `seed`, which draws a new sample.
+
+    With `carry`, each degree builds on the one before, as in `sweep`: pocket may start from the
+    lower degree's weights, and a fit that is worse than the lower degree's is replaced by it.
     """
-    made = _sample(Q, degrees.TOP, N, noise, data) | {"algorithm": controls.algorithm(algorithm)}
+    controls = _sample_controls(Q, degrees.MAX_DEGREE, N, noise, data) | {
+        "algorithm": algorithm_menu(algorithm)
+    }
     compute = partial(degrees.by_degree, carry=carry)
     refit = ["N", "noise", "data", "algorithm", "seed"]
-    return Explorer("degree", made | draws(), compute, live=["Q"], refit=refit)
+    return Explorer("degree", controls | seed_controls(), compute, live=["Q"], refit=refit)
 
 
 def variance() -> Explorer:
-    """The least-squares boundaries of 12 samples, overlaid. The controls are those of `degree`."""
-    made = _sample(2, degrees.VARIANCE_TOP, 100, 0.1, "circle") | draws()
+    """Overlay the least-squares boundaries of 12 samples, with controls like those of `degree`."""
+    controls = (
+        _sample_controls(2, degrees.MAX_VARIANCE_DEGREE, 100, 0.1, "circle") | seed_controls()
+    )
     refit = ["N", "noise", "data", "seed"]
-    return Explorer("variance", made, degrees.variances, live=["Q"], refit=refit)
+    return Explorer("variance", controls, degrees.variance_by_degree, live=["Q"], refit=refit)
 
 
 def bias_variance() -> Explorer:
-    """Polynomials of degree `Q` through many samples of `N` readings, with their error in three
-    parts. Drag a point of the first sample; `click(x, y)` moves the one nearest x to height y."""
-    made = {
-        "Q": slider("Q", 1, 0, bias_variance_scenes.TOP),
+    """Fit degree `Q` to many samples of `N` points, and see the bias², variance and noise.
+
+    You can drag a point of the first sample. `click(x, y)` moves the point nearest x to the height
+    y.
+    """
+    controls = {
+        "Q": slider("Q", 1, 0, bias_variance_scenes.MAX_DEGREE),
         "N": slider("N", 20, 15, 100),
         "noise": slider(tr("noise σ", "噪声 σ"), 0.3, 0, 0.6, 0.05),
-        **draws(),
+        **seed_controls(),
     }
     refit = ["N", "noise", "seed"]
     moved: dict[tuple, dict[int, float]] = {}  # a moved point belongs to its own sample
 
-    def setting() -> tuple:
-        return tuple(made[name].value for name in refit)
+    def current_sample() -> tuple:
+        return tuple(controls[name].value for name in refit)
 
     def move(x: float, y: float) -> None:
-        places, _ = bias_variance_scenes.own_sample(*setting())
-        moved.setdefault(setting(), {})[int(np.abs(places - x).argmin())] = y
+        places, _ = bias_variance_scenes.first_sample(*current_sample())
+        moved.setdefault(current_sample(), {})[int(np.abs(places - x).argmin())] = y
 
     def compute(N: int, noise: float, seed: int) -> Data:
         return bias_variance_scenes.by_degree(N, noise, seed, moved.get((N, noise, seed), {}))
@@ -231,29 +255,33 @@ def bias_variance() -> Explorer:
         moved.clear()
         explorer._refresh()
 
-    made["back"] = button(tr("Put the points back", "把点放回原处"), put_back)
-    explorer = Explorer("bias_variance", made, compute, live=["Q"], refit=refit, click=move)
+    controls["back"] = button(tr("Put the points back", "把点放回原处"), put_back)
+    explorer = Explorer("bias_variance", controls, compute, live=["Q"], refit=refit, click=move)
     return explorer
 
 
 def penalty() -> Explorer:
-    """λ, as `log_penalty`, and `Q`, for 100 noisy points. `kind` is "ridge", which is
-    `PolynomialClassifier(Q, penalty=λ)`, or "l1" on the same columns."""
-    made = {
-        "log_penalty": slider("log₁₀ λ", -4, penalties.LOW, penalties.HIGH, penalties.STEP),
-        "Q": slider("Q", 12, 1, penalties.TOP),
-        "kind": choice(
+    """See how the penalty λ = 10 ** `log_penalty` changes a fit of degree `Q` to 100 noisy points.
+
+    `kind` is "ridge", which is `PolynomialClassifier(Q, penalty=λ)`, or "l1" on the same columns.
+    """
+    controls = {
+        "log_penalty": slider(
+            "log₁₀ λ", -4, penalties.MIN_EXPONENT, penalties.MAX_EXPONENT, penalties.STEP
+        ),
+        "Q": slider("Q", 12, 1, penalties.MAX_DEGREE),
+        "kind": dropdown(
             tr("penalty", "惩罚项"), {"ridge": tr("ridge", "岭回归"), "l1": "L1"}, "ridge"
         ),
-        "data": data_set("circle"),
-        **draws(),
+        "data": data_menu("circle"),
+        **seed_controls(),
     }
     refit = ["Q", "kind", "data", "seed"]
-    return Explorer("penalty", made, penalties.by_penalty, live=["log_penalty"], refit=refit)
+    return Explorer("penalty", controls, penalties.by_penalty, live=["log_penalty"], refit=refit)
 
 
 def basis() -> Explorer:
-    """Least squares on `M` functions of one `family`, for readings of a `target` on [−1, 1]."""
+    """Fit `M` basis functions of one `family` to a noisy `target` on [−1, 1], by least squares."""
     kinds = {
         "polynomials": tr("polynomials", "多项式"),
         "bins": tr("bins", "分箱"),
@@ -267,32 +295,34 @@ def basis() -> Explorer:
         "cycle": tr("cycle", "周期"),
         "trend": tr("trend", "趋势"),
     }
-    made = {
-        "M": slider("M", 8, basis_functions.FEWEST, basis_functions.MOST),
-        "family": choice(tr("family", "函数族"), kinds, "bumps"),
-        "target": choice(tr("target", "目标函数"), targets, "peak"),
-        **draws(),
+    controls = {
+        "M": slider("M", 8, basis_functions.MIN_M, basis_functions.MAX_M),
+        "family": dropdown(tr("family", "函数族"), kinds, "bumps"),
+        "target": dropdown(tr("target", "目标函数"), targets, "peak"),
+        **seed_controls(),
     }
     return Explorer(
-        "basis", made, basis_functions.by_size, live=["M"], refit=["family", "target", "seed"]
+        "basis", controls, basis_functions.by_size, live=["M"], refit=["family", "target", "seed"]
     )
 
 
 def kernel() -> Explorer:
-    """Kernel ridge on `N` noisy points, at λ = 10 ** `log_penalty`. If `kind` is "polynomial",
-    `detail` is the degree, and if it is "gaussian", 1 / width."""
+    """Fit kernel ridge to `N` noisy points, with the penalty λ = 10 ** `log_penalty`.
+
+    If `kind` is "polynomial", `detail` is the degree. If it is "gaussian", `detail` is 1 / width.
+    """
     kinds = {"polynomial": tr("polynomial", "多项式核"), "gaussian": tr("Gaussian", "高斯核")}
     meanings = {"polynomial": tr("degree Q", "次数 Q"), "gaussian": tr("1 / width", "1 / 宽度")}
-    detail = slider(meanings["polynomial"], 3, 1, kernel_ridge.TOP)
-    kind = choice(tr("kernel", "核函数"), kinds, "polynomial")
+    detail = slider(meanings["polynomial"], 3, 1, kernel_ridge.MAX_DETAIL)
+    kind = dropdown(tr("kernel", "核函数"), kinds, "polynomial")
     kind.observe(lambda _: setattr(detail, "description", meanings[kind.value]), "value")
-    made = {
+    controls = {
         "detail": detail,
         "kind": kind,
         "log_penalty": slider("log₁₀ λ", 0, -3, 3, 0.5),
         "N": slider("N", 100, 10, 200),
-        "data": data_set("moons"),
-        **draws(),
+        "data": data_menu("moons"),
+        **seed_controls(),
     }
     refit = ["kind", "log_penalty", "N", "data", "seed"]
-    return Explorer("kernel", made, kernel_ridge.by_detail, live=["detail"], refit=refit)
+    return Explorer("kernel", controls, kernel_ridge.by_detail, live=["detail"], refit=refit)

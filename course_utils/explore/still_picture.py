@@ -1,4 +1,7 @@
-"""A scene as a PNG, for GitHub and for plain mode. No pyplot: callbacks run on other threads."""
+"""Draw a scene with matplotlib, for saved notebooks and for plain mode.
+
+This module avoids pyplot, which is not safe on the threads that run widgets' callbacks.
+"""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +20,8 @@ from course_utils.plots.style import label
 _TINT = {"blue": "#dbebf4", "orange": "#fbeadb"}
 
 
-def _draw(ax: Axes, mark: Data) -> None:
+def _draw_mark(ax: Axes, mark: Data) -> None:
+    """Draw one mark. compute/scenes.py describes the types."""
     xy = np.reshape(mark.get("xy", []), (-1, 2))
     x, y = xy.T
     color, alpha = getattr(plots, mark.get("color", "ink").upper()), mark.get("alpha", 1)
@@ -65,16 +69,16 @@ def _draw(ax: Axes, mark: Data) -> None:
             ax.text(x[0], y[0], mark["text"], color=color, ha="center", va="center", zorder=4)
 
 
-def _drawable(title: str) -> str:
-    """Without the words that the font lacks: "X 空间" is drawn as "X"."""
+def _without_missing_glyphs(title: str) -> str:
+    """Drop the characters that the font lacks: "X 空间" is drawn as "X"."""
     return "".join(label(letter, "") for letter in title)
 
 
-def _panel(ax: Axes, panel: Data) -> None:
+def _draw_panel(ax: Axes, panel: Data) -> None:
     ax.set(xlim=panel["xlim"], ylim=panel["ylim"], box_aspect=1)
-    ax.set_title(_drawable(panel["title"]), size=11)
+    ax.set_title(_without_missing_glyphs(panel["title"]), size=11)
     for mark in panel["marks"]:
-        _draw(ax, mark)
+        _draw_mark(ax, mark)
     if panel.get("turns"):
         ax.set_axis_off()
         return
@@ -88,12 +92,14 @@ def _panel(ax: Axes, panel: Data) -> None:
 
 
 def figure(scene: Data) -> Figure:
+    """Return a figure with the scene's panels side by side."""
     n = len(scene["panels"])
-    made = Figure((4.1 * n, 4), dpi=90, layout="constrained")
-    for ax, panel in zip(made.subplots(1, n, squeeze=False)[0], scene["panels"], strict=True):
-        _panel(ax, panel)
-    return made
+    drawn = Figure((4.1 * n, 4), dpi=90, layout="constrained")
+    for ax, panel in zip(drawn.subplots(1, n, squeeze=False)[0], scene["panels"], strict=True):
+        _draw_panel(ax, panel)
+    return drawn
 
 
 def png(scene: Data) -> bytes:
+    """Return the scene as a PNG file's bytes."""
     return high_dpi.png(figure(scene))

@@ -1,4 +1,7 @@
-"""The lessons' dull plotting. Each function takes `ax` and returns what it drew."""
+"""Plotting helpers that keep the lessons' cells short.
+
+`panels` makes the axes. Every other function takes an `ax`, and returns what it drew.
+"""
 
 from course_utils.plots.charts import band, curve, digit, panels
 from course_utils.plots.classification import boundary, classifier, points

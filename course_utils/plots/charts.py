@@ -1,4 +1,4 @@
-"""Empty panels, and errors drawn against the degree."""
+"""Make a figure's panels, and plot errors against the degree."""
 
 from math import ceil
 from typing import Any
@@ -12,18 +12,19 @@ from numpy.typing import ArrayLike
 from course_utils.plots import high_dpi
 from course_utils.plots.style import GREEN, INK, PURPLE
 
-_LOOKS = {"E_in": (GREEN, "o"), "E_out": (PURPLE, "s"), "E_val": (PURPLE, "s")}
+_COLOR_AND_MARKER = {"E_in": (GREEN, "o"), "E_out": (PURPLE, "s"), "E_val": (PURPLE, "s")}
 
 
 def _columns(n: int) -> int:
-    """More than three panels in a row would be too small to read."""
+    """Return how many of n panels go in a row. More than three would be too small to read."""
     return 2 if n == 4 else min(n, 3)
 
 
 def panels(n: int = 1, *, width: float | None = None, height: float | None = None) -> Any:
-    """A new figure with n panels: one Axes if n is 1, else a flat array of them.
+    """Make a figure with n panels. Return one Axes if n is 1, or else a flat array of them.
 
-    Four or more wrap into rows. Given a `width` or a `height`, in inches, they stay in one.
+    Four or more panels wrap into rows. Given a `width` or a `height`, in inches, they stay in one
+    row.
     """
     import matplotlib.pyplot as plt
 
@@ -39,8 +40,8 @@ def panels(n: int = 1, *, width: float | None = None, height: float | None = Non
 
 
 def curve(ax: Axes, Q: ArrayLike, values: ArrayLike, name: str, **style: Any) -> list[Artist]:
-    """One value for each degree. "E_in", "E_out" and "E_val" keep their colour and marker."""
-    color, marker = _LOOKS.get(name, (INK, "^"))
+    """Plot one value for each degree. "E_in", "E_out" and "E_val" each have a fixed style."""
+    color, marker = _COLOR_AND_MARKER.get(name, (INK, "^"))
     drawn = ax.plot(Q, values, label=name, **{"color": color, "marker": marker, "ms": 4, **style})
     ax.set_xlabel("degree Q")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -50,14 +51,14 @@ def curve(ax: Axes, Q: ArrayLike, values: ArrayLike, name: str, **style: Any) ->
 
 
 def band(ax: Axes, Q: ArrayLike, draws: ArrayLike, name: str, **style: Any) -> list[Artist]:
-    """The mean of `draws` (one row a draw), in a band that holds the middle 80% of them."""
+    """Plot the mean of the rows of `draws`, in a band that holds the middle 80% of them."""
     low, high = np.percentile(np.asarray(draws), [10, 90], axis=0)
-    color = style.get("color", _LOOKS.get(name, (INK,))[0])
+    color = style.get("color", _COLOR_AND_MARKER.get(name, (INK,))[0])
     shade = ax.fill_between(Q, low, high, color=color, alpha=0.18, lw=0)
     return [*curve(ax, Q, np.mean(np.asarray(draws), axis=0), name, **style), shade]
 
 
 def digit(ax: Axes, image: ArrayLike) -> Artist:
-    """A small grey image, without axes."""
+    """Show a small image in shades of grey, without axes."""
     ax.set_axis_off()
     return ax.imshow(image, cmap="gray_r")

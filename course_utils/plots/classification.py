@@ -1,4 +1,4 @@
-"""Labelled points in a plane, and the regions into which a score cuts it."""
+"""Plot labelled points with two features, and a classifier's decision boundary."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,7 +17,7 @@ GRID = 160
 def points(
     ax: Axes, X: np.ndarray, y: np.ndarray, *, title: str = "", names: Sequence[str] = ("x₁", "x₂")
 ) -> list[Artist]:
-    """The rows of X (N × 2): a blue ○ where y is +1, an orange × where it is −1."""
+    """Plot the rows of X (N × 2): a blue ○ where y is +1, and an orange × where it is −1."""
     X, y = np.asarray(X), np.asarray(y)
     if X.shape != (len(y), 2):
         raise ValueError(
@@ -45,7 +45,10 @@ def points(
 def boundary(
     ax: Axes, score: Score, *, shade: bool = True, color: str = INK, linestyle: str = "-"
 ) -> list[Artist]:
-    """The curve score(x) = 0 over the axes' present view; `score` takes an N × 2 array."""
+    """Draw the curve score(x) = 0 within the axes' limits, and shade its two sides.
+
+    `score` takes an N × 2 array and returns N numbers.
+    """
     xlim, ylim = ax.get_xlim(), ax.get_ylim()
     x1, x2 = np.meshgrid(np.linspace(*xlim, GRID), np.linspace(*ylim, GRID))
     s = np.reshape(score(np.column_stack([x1.ravel(), x2.ravel()])), x1.shape)
@@ -68,7 +71,7 @@ def classifier(
     title: str = "",
     names: Sequence[str] = ("x₁", "x₂"),
 ) -> list[Artist]:
-    """The points, the regions of sign(score), and a ring round each mistake."""
+    """Plot the points and the regions of sign(score), with a ring round each mistake."""
     X, y = np.asarray(X), np.asarray(y)
     drawn = points(ax, X, y, title=title, names=names) + boundary(ax, score)
     wrong = (score(X) > 0) != (y > 0)

@@ -1,4 +1,4 @@
-"""Numbers over two settings, such as every degree at every penalty."""
+"""Draw heat maps over two settings, such as the degree and the penalty."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +19,10 @@ Ticks = Sequence[float]
 def grid(
     ax: Axes, values: ArrayLike, columns: Ticks, rows: Ticks, *, pale: float, dark: float
 ) -> AxesImage:
-    """A small table, its first row at the bottom, shaded evenly from the value `pale` to `dark`."""
+    """Draw a small table of numbers as a heat map, with its first row at the bottom.
+
+    The shade runs evenly from the value `pale` to the value `dark`.
+    """
     table = np.asarray(values)
     shades = np.clip((table - pale) / (dark - pale), 0, 1)
     image = ax.imshow(shades, "Purples", vmin=0, vmax=1, origin="lower", aspect="auto")
@@ -32,11 +35,11 @@ def grid(
 
 
 def tuning_map(ax: Axes, tuning: Any) -> AxesImage:
-    """What `tune` found, as a map of E_val over Q and λ, with a frame round its choice."""
+    """Draw the result of `tune` as a heat map of E_val over Q and λ, and frame its choice."""
     order = np.argsort(tuning.penalties)
     penalties, e_val = tuning.penalties[order], tuning.e_val[:, order]
     low, baseline = e_val.min(), e_val[0].max()
-    # Logarithmic from just under the lowest, so that the valley's floor gets most of the colours.
+    # The scale is logarithmic from just under the lowest error, to tell the best cells apart.
     floor = low - max(0.05 * (baseline - low), 1e-9 * baseline)
     scale = (lambda e: np.log(np.maximum(e - floor, 1e-300)), lambda c: np.exp(c) + floor)
     norm = FuncNorm(scale, low, max(baseline, low * 1.01))

@@ -1,4 +1,4 @@
-"""Figures that are sharp on a dense screen, and still small in a notebook."""
+"""Save figures at twice the resolution, for high-DPI screens, in files that are still small."""
 
 import io
 import sys
@@ -11,12 +11,15 @@ DENSITY = 2  # pixels in the file for each one on the page
 
 
 class Figure(matplotlib.figure.Figure):
-    """A figure that a notebook shows through `png`. Its name is part of its repr."""
+    """A figure that a notebook shows through `png`. The class's name appears in stored outputs."""
 
 
 def png(figure: matplotlib.figure.Figure) -> bytes:
-    """A palette makes it about a third of the size, which pays for the extra pixels. Median cut
-    keeps large areas at their own colour, where a faster method would merge pale ones."""
+    """Return the figure as a PNG with a palette of 256 colours.
+
+    The palette cuts the file to about a third, which pays for the extra pixels. Median cut keeps
+    the exact colour of large areas, where a faster method would merge pale ones.
+    """
     full, small = io.BytesIO(), io.BytesIO()
     look = {"bbox_inches": "tight", "pil_kwargs": {"compress_level": 0}}
     figure.savefig(full, format="png", dpi=DENSITY * figure.dpi, **look)  # type: ignore[arg-type]
@@ -25,12 +28,13 @@ def png(figure: matplotlib.figure.Figure) -> bytes:
 
 
 def display_size(image: bytes) -> dict[str, int]:
-    """How large the page should show what `png` made."""
+    """Return the width and height at which a page should show an image that `png` made."""
     width, height = Image.open(io.BytesIO(image)).size
     return {"width": width // DENSITY, "height": height // DENSITY}
 
 
 def _output(figure: Figure) -> tuple[str, dict[str, int]]:
+    """Return the data and the metadata of the figure's output in a notebook."""
     image = png(figure)
     return b64encode(image).decode(), display_size(image)
 

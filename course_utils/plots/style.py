@@ -1,4 +1,7 @@
-"""The course's colours. +1 is a blue ○ and −1 an orange ×, so shape carries the class too."""
+"""The course's colours, and labels that matplotlib can draw.
+
++1 is a blue ○ and −1 an orange ×, so the classes differ in shape as well as in colour.
+"""
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
@@ -11,7 +14,7 @@ PURPLE = "#A8408F"  # E_out and validation error
 
 
 def label(name: str, fallback: str) -> str:
-    """A user's column name as literal text, or `fallback` if the font would draw boxes for it."""
+    """Return a column's name with $ escaped, or `fallback` if the font lacks any of its letters."""
     font = get_font(findfont(FontProperties()))
     drawable = all(font.get_char_index(ord(letter)) for letter in name)
     return name.replace("$", r"\$") if drawable else fallback

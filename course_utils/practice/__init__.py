@@ -1,9 +1,12 @@
-"""Exercises that answer back, and quizzes. Show each result as a cell's last expression."""
+"""Check answers to the lessons' exercises, and show the quizzes.
+
+Show each result as a cell's last expression, such as `practice.check("3.1", answer)`.
+"""
 
 import re
 from html import escape
 
-from course_utils.practice.answer_checks import Exercise, Unanswered, Wrong
+from course_utils.practice.answer_checks import Exercise, Unanswered, WrongAnswer
 from course_utils.practice.lessons import EXERCISES, questions
 from course_utils.settings import tr
 
@@ -13,7 +16,10 @@ _RIGHT, _WRONG, _NEUTRAL = "#00875f", "#e56b00", "#8a8a8a"
 
 
 class Reply:
-    """Text for the reader, with the same as HTML. `correct` is None unless an answer was judged."""
+    """A message for the learner, as `text` and as `html`.
+
+    `correct` says whether the answer was right. It is None if no answer was checked.
+    """
 
     def __init__(self, text: str, html: str, correct: bool | None = None) -> None:
         self.text, self.html, self.correct = text, html, correct
@@ -26,6 +32,7 @@ class Reply:
 
 
 def _exercise(name: str) -> Exercise:
+    """Return the exercise with this number, in the reader's language."""
     if str(name) not in EXERCISES:
         known = ", ".join(EXERCISES)
         raise ValueError(
@@ -38,42 +45,44 @@ def _exercise(name: str) -> Exercise:
 
 
 def _folded(title: str, html: str) -> str:
+    """Return HTML that shows `html` only when the title is clicked."""
     return f'<details><summary style="cursor: pointer">{escape(title)}</summary>{html}</details>'
 
 
 def _paragraph(text: str, colour: str = _NEUTRAL) -> str:
+    """Return the text as an HTML paragraph, with a coloured bar on its left."""
     style = f"border-left: 4px solid {colour}; padding: 2px 10px; margin: 6px 0"
     html = escape(text).replace("$", "<span>$</span>")  # or MathJax takes it for mathematics
     return f'<p style="{style}">{"<br>".join(html.splitlines())}</p>'
 
 
 def hint(name: str) -> Reply:
-    """A nudge for an exercise, such as "3.1"."""
+    """Return a hint for an exercise, such as "3.1"."""
     text = _exercise(name).hint
     return Reply(text, _paragraph(text))
 
 
-def _cell(name: str, code: str) -> str:
-    """The code and its check, so that it can replace the stub or the whole cell."""
+def _solution_cell(name: str, code: str) -> str:
+    """Return the solution's code and its check, to replace the stub or the whole cell."""
     defined = re.findall(r"^(?:def )?(\w+)(?:\(| =)", code, re.MULTILINE)[-1]
     return f'{code}\n\npractice.check("{name}", {defined})'
 
 
 def solution(name: str) -> Reply:
-    """An exercise, worked through. Its code can be pasted into the exercise's cell."""
+    """Return an exercise's worked solution. Its code can be pasted into the exercise's cell."""
     exercise = _exercise(name)
-    working, cell = exercise.working, _cell(name, exercise.code)
-    return Reply(f"{working}\n\n{cell}", f"{_paragraph(working)}<pre>{escape(cell)}</pre>")
+    explanation, cell = exercise.working, _solution_cell(name, exercise.code)
+    return Reply(f"{explanation}\n\n{cell}", f"{_paragraph(explanation)}<pre>{escape(cell)}</pre>")
 
 
 def check(name: str, answer: object) -> Reply:
-    """Judge an answer, and show where it fails. `...` is no answer yet, and raises nothing."""
+    """Check an answer, and say where it fails. The placeholder `...` is neither right nor wrong."""
     exercise = _exercise(name)
     correct: bool | None
     try:
         exercise.judge(answer)
         correct, text, colour = True, tr("✓ Right.", "✓ 正确。"), _RIGHT
-    except Wrong as why:
+    except WrongAnswer as why:
         correct, text, colour = False, tr("✗ Not yet. ", "✗ 还不对。") + str(why), _WRONG
     except Unanswered:
         correct, colour = None, _NEUTRAL
@@ -84,13 +93,14 @@ def check(name: str, answer: object) -> Reply:
     )
 
 
-def _option(letter: str, right: bool, option: str, why: str) -> str:
+def _option_html(letter: str, right: bool, option: str, why: str) -> str:
+    """Return a quiz option that unfolds to say whether it is right, and why."""
     verdict = _paragraph(f"✓ {why}", _RIGHT) if right else _paragraph(f"✗ {why}", _WRONG)
     return _folded(f"{letter}. {option}", verdict)
 
 
 def quiz(lesson: int) -> Reply:
-    """A lesson's concept questions. Click an option to see whether it is right, and why."""
+    """Return a lesson's quiz. Click an option to see whether it is right, and why."""
     if lesson not in (asked := questions()):
         raise ValueError(
             tr(
@@ -102,5 +112,5 @@ def quiz(lesson: int) -> Reply:
     for i, (question, options) in enumerate(asked[lesson], 1):
         html += f'<p style="margin: 1em 0 0.3em"><b>{i}. {escape(question)}</b></p>'
         for letter, option in zip("ABCD", options, strict=False):
-            html += _option(letter, *option)
+            html += _option_html(letter, *option)
     return Reply("\n".join(question for question, _ in asked[lesson]), html)

@@ -1,12 +1,13 @@
-"""The opening page: one exercise, to show how exercises reply."""
+"""The one exercise of lesson 00, which shows how answers are checked."""
 
 from typing import Any
 
-from course_utils.practice.answer_checks import Exercise, equal, need, vector
+from course_utils.practice.answer_checks import Exercise, as_vector, equal, reject_slips, require
 from course_utils.settings import tr
 
 
 def share() -> Exercise:
+    """Exercise 0.1: compute E_in from a count of mistakes."""
     slips = {
         2: tr(
             "That is the number of mistakes. E_in is their share.",
@@ -20,10 +21,9 @@ def share() -> Exercise:
     }
 
     def judge(answer: Any) -> None:
-        (given,) = vector(answer, 1)
-        for slip, why in slips.items():
-            need(not equal(given, slip), why)
-        need(
+        (given,) = as_vector(answer, 1)
+        reject_slips(given, slips)
+        require(
             equal(given, 0.25),
             tr(
                 f"E_in = {given:g} would mean {8 * given:g} mistakes among 8 points, not 2.",

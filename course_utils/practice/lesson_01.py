@@ -1,4 +1,4 @@
-"""Lesson 01, linear models: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 01, linear models."""
 
 from typing import Any
 
@@ -7,18 +7,20 @@ import numpy as np
 from course_utils.maths.transforms import phi
 from course_utils.practice.answer_checks import (
     Exercise,
+    as_vector,
     compare,
     equal,
-    need,
-    shown,
-    vector,
-    weights,
+    format_value,
+    reject_slips,
+    require,
+    weights_judge,
 )
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def line() -> Exercise:
+    """Exercise 1.1: give the weights of a line through two points."""
     slips: dict = {
         (1, -2, -1): tr("w₁ and w₂ are exchanged.", "w₁ 和 w₂ 写反了。"),
         (1, 1, 2): tr(
@@ -27,7 +29,7 @@ def line() -> Exercise:
         ),
     }
     return Exercise(
-        weights((1, -1, -2), slips),
+        weights_judge((1, -1, -2), slips),
         tr(
             "The score is 0 at both points, and w₀ at the origin.",
             "两个点的得分都是 0，而原点的得分是 w₀。",
@@ -41,6 +43,7 @@ def line() -> Exercise:
 
 
 def update() -> Exercise:
+    """Exercise 1.2: make one PLA update by hand."""
     slips = {
         (1, 4, 0): tr("You added x; PLA adds y·x.", "你加的是 x，而 PLA 加的是 y·x。"),
         (0, -2, -2): tr("w₀ is updated too: x₀ = 1.", "w₀ 也要更新，因为 x₀ = 1。"),
@@ -51,11 +54,10 @@ def update() -> Exercise:
     }
 
     def judge(answer: Any) -> None:
-        w = vector(answer, 3)
-        for slip, why in slips.items():
-            need(not equal(w, slip), why)
-        step = shown(w - (0, 1, -1))
-        need(
+        w = as_vector(answer, 3)
+        reject_slips(w, slips)
+        step = format_value(w - (0, 1, -1))
+        require(
             equal(w, (-1, -2, -2)),
             tr(
                 f"You added {step} to w. PLA adds y·x, with y = −1 and x = [1, 3, 1].",
@@ -75,7 +77,7 @@ def update() -> Exercise:
 
 
 def _labelled_points() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Cases of (Z, y, w). They hold whole numbers, so that many scores are exactly 0."""
+    """Return cases of (Z, y, w), in small round numbers so that many scores are 0."""
     Z, y = phi([[-1], [0], [2]], 1), np.array([1, -1, 1])
     cases = [(Z, y, np.array(w)) for w in [(1.0, 2.0), (0.0, 1.0), (2.0, -1.0)]]
     rng = np.random.default_rng(0)
@@ -87,6 +89,8 @@ def _labelled_points() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
 
 
 def count_mistakes() -> Exercise:
+    """Exercise 1.3: write a function that counts the mistakes of weights w."""
+
     def right(Z: np.ndarray, y: np.ndarray, w: np.ndarray) -> int:
         return int(np.sum((Z @ w > 0) != (y > 0)))
 

@@ -1,4 +1,4 @@
-"""Lesson 02, the quadratic hypothesis: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 02, the quadratic hypothesis."""
 
 from itertools import product
 from typing import Any
@@ -8,22 +8,23 @@ import numpy as np
 from course_utils.maths.transforms import phi, term_names
 from course_utils.practice.answer_checks import (
     Exercise,
-    Wrong,
-    call,
-    lines,
-    need,
-    parallel,
-    shown,
-    weights,
+    WrongAnswer,
+    call_on_copies,
+    format_value,
+    is_positive_multiple,
+    join_lines,
+    require,
+    weights_judge,
 )
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def small_circle() -> Exercise:
+    """Exercise 2.1: give the weights of a circle with ○ outside."""
     slips: dict = {(-0.5, 1, 1): tr("The radius must be squared.", "半径要平方。")}
     return Exercise(
-        weights((-0.25, 1, 1), slips, lambda X: phi(X**2, 1)),
+        weights_judge((-0.25, 1, 1), slips, lambda X: phi(X**2, 1)),
         tr("Outside the circle, x₁² + x₂² > r².", "在圆外，x₁² + x₂² > r²。"),
         tr("○ where x₁² + x₂² − 0.5² is positive.", "x₁² + x₂² − 0.5² 为正的地方是 ○。"),
         "answer = (-0.25, 1, 1)",
@@ -31,9 +32,9 @@ def small_circle() -> Exercise:
 
 
 def _transformed(function: Any, X: np.ndarray, columns: int) -> np.ndarray:
-    """The learner's Z. It has a row for each point, but perhaps not the right number of columns."""
-    Z, wanted = call(function, X, names=["X"]), (len(X), columns)
-    need(
+    """Return the learner's Z, after checking its rows. The caller checks its columns."""
+    Z, wanted = call_on_copies(function, X, names=["X"]), (len(X), columns)
+    require(
         Z.ndim == 2 and len(Z) == len(X) and Z.size,
         tr(
             f"For X of shape {X.shape} you return shape {Z.shape}. Expected: {wanted}, "
@@ -46,7 +47,7 @@ def _transformed(function: Any, X: np.ndarray, columns: int) -> np.ndarray:
 
 
 def _interleaved(z: np.ndarray, plus: np.ndarray) -> list[int]:
-    """Three points such that, along z, one lies between two of the other class; or none."""
+    """Return three points of which the middle one along z has the other class, or else []."""
     for own in (plus, ~plus):
         low, *_, high = sorted(np.flatnonzero(own), key=lambda n: z[n])
         between = np.flatnonzero(~own & (z[low] <= z) & (z <= z[high]))
@@ -56,27 +57,33 @@ def _interleaved(z: np.ndarray, plus: np.ndarray) -> list[int]:
 
 
 def xor() -> Exercise:
+    """Exercise 2.2: write a transform with one feature that separates XOR."""
     ticks = [0.9, -0.9, 0.6, -0.6, 0.3, -0.3, 0.1, -0.1, 0.01, -0.01]
     X = np.array(list(product(ticks, ticks)))
     plus = X[:, 0] * X[:, 1] > 0
 
     def judge(function: Any) -> None:
         Z = _transformed(function, X, 2)
-        row = f"x = {shown(X[0])} → z = {shown(Z[0])}"
+        row = f"x = {format_value(X[0])} → z = {format_value(Z[0])}"
         constant = (Z[0] == Z).all(axis=0) & (Z[0] != 0)
-        need(constant.any(), lines(tr("The constant column is missing.", "缺少常数列。"), row))
+        require(
+            constant.any(), join_lines(tr("The constant column is missing.", "缺少常数列。"), row)
+        )
         k = Z.shape[1]
-        need(k == 2, lines(tr(f"Give 2 columns, not {k}.", f"需要 2 列，而不是 {k} 列。"), row))
+        require(
+            k == 2, join_lines(tr(f"Give 2 columns, not {k}.", f"需要 2 列，而不是 {k} 列。"), row)
+        )
         feature = Z[:, 1] if constant[0] else Z[:, 0]
         if three := _interleaved(feature, plus):
             rows = [
-                f"{'○' if plus[n] else '×'} x = {shown(X[n])} → z = {shown(Z[n])}" for n in three
+                f"{'○' if plus[n] else '×'} x = {format_value(X[n])} → z = {format_value(Z[n])}"
+                for n in three
             ]
             why = tr(
                 "No threshold on your feature parts the classes. Try these three points:",
                 "在你的特征上找不到能分开两类的阈值。请看这三个点：",
             )
-            raise Wrong(lines(why, *rows))
+            raise WrongAnswer(join_lines(why, *rows))
 
     return Exercise(
         judge,
@@ -87,17 +94,19 @@ def xor() -> Exercise:
 
 
 def _spans(Z: np.ndarray, z: np.ndarray) -> bool:
-    """Whether z is a combination of Z's columns, whatever their scales."""
+    """Return whether z is a linear combination of Z's columns, whatever their scales."""
     both = np.column_stack([Z, z])
     both = both / np.where(both.any(axis=0), np.abs(both).max(axis=0), 1)
     rest = both[:, -1] - both[:, :-1] @ np.linalg.lstsq(both[:, :-1], both[:, -1])[0]
     return bool(np.abs(rest).max() < 1e-5)
 
 
-def _needless(Z: np.ndarray, j: int, terms: dict[str, np.ndarray]) -> str:
-    """Why column j adds nothing to those before it."""
+def _why_redundant(Z: np.ndarray, j: int, terms: dict[str, np.ndarray]) -> str:
+    """Return a sentence on why column j adds nothing to those before it."""
     for name, term in terms.items():
-        if parallel(Z[:, j], term) and any(parallel(z, term) for z in Z.T[:j]):
+        if is_positive_multiple(Z[:, j], term) and any(
+            is_positive_multiple(z, term) for z in Z.T[:j]
+        ):
             return tr(f"{name} is counted twice.", f"{name} 重复了。")
     return tr(
         f"Z[:, {j}] adds nothing to the columns before it.",
@@ -105,8 +114,8 @@ def _needless(Z: np.ndarray, j: int, terms: dict[str, np.ndarray]) -> str:
     )
 
 
-def _fault(Z: np.ndarray, right: np.ndarray) -> str:
-    """The first reason why Z's columns are not a basis of the quadratics, or ""."""
+def _why_not_a_basis(Z: np.ndarray, right: np.ndarray) -> str:
+    """Return the first reason why Z's columns are not a basis of the quadratics, or ""."""
     terms = dict(zip(term_names(3, 2), right.T, strict=True))
     for j, z in enumerate(Z.T):
         if not _spans(right, z):
@@ -115,25 +124,26 @@ def _fault(Z: np.ndarray, right: np.ndarray) -> str:
                 f"Z[:, {j}] 不是次数不超过 2 的多项式。",
             )
         if _spans(Z[:, :j], z):
-            return _needless(Z, j, terms)
+            return _why_redundant(Z, j, terms)
     if lacking := ", ".join(name for name, term in terms.items() if not _spans(Z, term)):
         return tr(f"Missing terms: {lacking}.", f"缺少这些项：{lacking}。")
     return ""
 
 
 def quadratic() -> Exercise:
+    """Exercise 2.3: write Φ₂ for three features."""
     # The first row holds primes, so that each term has a value of its own there.
     X = np.vstack([[2, 3, 5], np.random.default_rng(0).uniform(-4, 4, (39, 3))])
 
     def judge(function: Any) -> None:
         Z, right = _transformed(function, X, 10), phi(X, 2)
-        if fault := _fault(Z, right):
-            x, got, wanted = shown(X[0]), shown(Z[0]), shown(right[0])
+        if fault := _why_not_a_basis(Z, right):
+            x, got, wanted = format_value(X[0]), format_value(Z[0]), format_value(right[0])
             evidence = tr(
                 f"For x = {x} you return {got}.\nExpected, in any order: {wanted}",
                 f"x = {x} 时你返回 {got}。\n应为（顺序不限）：{wanted}",
             )
-            raise Wrong(lines(fault, evidence))
+            raise WrongAnswer(join_lines(fault, evidence))
 
     return Exercise(
         judge,

@@ -1,4 +1,4 @@
-"""Lesson 03, a gallery of shapes: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 03, a gallery of shapes."""
 
 from typing import Any
 
@@ -7,18 +7,20 @@ import numpy as np
 from course_utils.maths.conics import classify_conic
 from course_utils.practice.answer_checks import (
     Exercise,
+    as_vector,
     compare,
     equal,
-    need,
-    shown,
-    vector,
-    weights,
+    format_value,
+    reject_slips,
+    require,
+    weights_judge,
 )
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def moved_circle() -> Exercise:
+    """Exercise 3.1: give the weights of a circle that is off the origin."""
     slips: dict = {
         (4, -2, 4, -1, 0, -1): tr(
             "Your centre is (−1, 2): mind the signs.", "你的圆心是 (−1, 2)，注意符号。"
@@ -30,7 +32,7 @@ def moved_circle() -> Exercise:
         (4, 2, -4, -1, -1, 0): tr("The order is x₁², x₁x₂, x₂².", "顺序应为 x₁²、x₁x₂、x₂²。"),
     }
     return Exercise(
-        weights((4, 2, -4, -1, 0, -1), slips),
+        weights_judge((4, 2, -4, -1, 0, -1), slips),
         tr("Expand 3² − (x₁ − 1)² − (x₂ + 2)².", "展开 3² − (x₁ − 1)² − (x₂ + 2)²。"),
         "9 − (x₁² − 2x₁ + 1) − (x₂² + 4x₂ + 4) = 4 + 2x₁ − 4x₂ − x₁² − x₂²",
         "answer = (4, 2, -4, -1, 0, -1)",
@@ -38,6 +40,7 @@ def moved_circle() -> Exercise:
 
 
 def turned_ellipse() -> Exercise:
+    """Exercise 3.2: give the weights of a rotated ellipse."""
     slips: dict = {
         (4, 0, 0, -5, 12, -5): tr(
             "The weight of x₁x₂ is twice what it should be.", "x₁x₂ 的权重大了一倍。"
@@ -50,7 +53,7 @@ def turned_ellipse() -> Exercise:
         (4, 0, 0, -5, -5, 6): tr("The order is x₁², x₁x₂, x₂².", "顺序应为 x₁²、x₁x₂、x₂²。"),
     }
     return Exercise(
-        weights((4, 0, 0, -5, 6, -5), slips),
+        weights_judge((4, 0, 0, -5, 6, -5), slips),
         tr("Inside, the left side is smaller than 4.", "在椭圆内，等式左边小于 4。"),
         "4 − (x₁² + 2x₁x₂ + x₂²) − 4(x₁² − 2x₁x₂ + x₂²) = 4 − 5x₁² + 6x₁x₂ − 5x₂²",
         "answer = (4, 0, 0, -5, 6, -5)",
@@ -58,10 +61,12 @@ def turned_ellipse() -> Exercise:
 
 
 def crossing() -> Exercise:
+    """Exercise 3.3: give the weights of two lines that cross at (1, 0)."""
+
     def judge(answer: Any) -> None:
-        conic = classify_conic(vector(answer, 6))
+        conic = classify_conic(as_vector(answer, 6))
         right = conic.kind == "crossing lines" and equal(conic.centre, (1, 0))
-        need(
+        require(
             right,
             tr(
                 f"Yours is: {conic}.\nExpected: crossing lines, centre (1, 0).",
@@ -84,6 +89,8 @@ def _conics_with_a_centre() -> list[tuple[np.ndarray]]:
 
 
 def centre() -> Exercise:
+    """Exercise 3.4: write a function that finds the centre of a conic."""
+
     def solve(w: np.ndarray, square: int = 2, cross: int = 1) -> np.ndarray:
         A = [[square * w[3], cross * w[4]], [cross * w[4], square * w[5]]]
         return np.linalg.solve(A, -w[1:3])
@@ -110,15 +117,17 @@ def centre() -> Exercise:
 
 
 def _off_the_curve(length: float, direction: tuple[int, int]) -> str:
+    """Return a sentence that shows that a semi-axis of this length misses the ellipse."""
     x = length * np.array(direction) / np.linalg.norm(direction)
     score = 36 - 5 * x[0] ** 2 + 8 * x[0] * x[1] - 5 * x[1] ** 2
     return tr(
-        f"A semi-axis of {length:g} along {shown(direction)} would end at x = {shown(x)}. The score there is {score:.4g}, not 0.",
-        f"沿 {shown(direction)} 方向、长为 {length:g} 的半轴，端点在 x = {shown(x)}。那里的得分是 {score:.4g}，而不是 0。",
+        f"A semi-axis of {length:g} along {format_value(direction)} would end at x = {format_value(x)}. The score there is {score:.4g}, not 0.",
+        f"沿 {format_value(direction)} 方向、长为 {length:g} 的半轴，端点在 x = {format_value(x)}。那里的得分是 {score:.4g}，而不是 0。",
     )
 
 
 def semi_axes() -> Exercise:
+    """Exercise 3.5: find the semi-axes of an ellipse."""
     slips = {
         (-1, -9): tr(
             "Those are the eigenvalues. A length is positive.", "这是两个特征值，而长度应当是正数。"
@@ -129,18 +138,17 @@ def semi_axes() -> Exercise:
     }
 
     def judge(answer: Any) -> None:
-        long, short = sorted(vector(answer, 2), reverse=True)
-        for slip, why in slips.items():
-            need(not equal((long, short), slip), why)
-        need(
+        long, short = sorted(as_vector(answer, 2), reverse=True)
+        reject_slips((long, short), slips)
+        require(
             not np.allclose((long, short), np.sqrt([36 / 3, 36 / 13]), atol=0.05),
             tr(
                 "M holds half of w̃₄ on each side of its diagonal.", "M 的对角线两侧各放 w̃₄ 的一半。"
             ),
         )
-        need(short > 0, tr("A length is positive.", "长度应当是正数。"))
+        require(short > 0, tr("A length is positive.", "长度应当是正数。"))
         for length, right, direction in [(long, 6, (1, 1)), (short, 2, (1, -1))]:
-            need(equal(length, right), _off_the_curve(length, direction))
+            require(equal(length, right), _off_the_curve(length, direction))
 
     return Exercise(
         judge,

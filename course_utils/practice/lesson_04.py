@@ -1,4 +1,4 @@
-"""Lesson 04, the cost of transforms: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 04, the cost of transforms."""
 
 from itertools import count, product
 from math import comb
@@ -8,18 +8,19 @@ import numpy as np
 
 from course_utils.practice.answer_checks import (
     Exercise,
-    Wrong,
+    WrongAnswer,
+    as_vector,
     compare,
-    need,
-    number,
-    shown,
-    vector,
+    format_value,
+    number_judge,
+    require,
 )
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def terms() -> Exercise:
+    """Exercise 4.1: count the terms of degree 3 in ten features."""
     slips = {
         285: tr("That is d̃, which leaves out the constant column.", "这是 d̃，没有算上常数列。"),
         220: tr("That is degree 3 alone; add the lower degrees.", "这只是三次项，还要加上低次项。"),
@@ -30,7 +31,7 @@ def terms() -> Exercise:
         31: tr("That is the count without cross terms, such as x₁x₂.", "这是不含交叉项时的列数。"),
     }
     return Exercise(
-        number(286, slips),
+        number_judge(286, slips),
         tr("Three stars and ten bars.", "三颗星，十块隔板。"),
         "C(13, 3) = 13 · 12 · 11 / 6 = 1 + 10 + 55 + 220",
         "answer = 286",
@@ -38,6 +39,8 @@ def terms() -> Exercise:
 
 
 def largest_degree() -> Exercise:
+    """Exercise 4.2: write a function that finds the highest degree within a budget of columns."""
+
     def right(d: int, budget: int) -> int:
         return next(Q for Q in count() if comb(Q + 1 + d, d) > budget)
 
@@ -69,7 +72,8 @@ def largest_degree() -> Exercise:
     )
 
 
-def cover() -> Exercise:
+def covers_count() -> Exercise:
+    """Exercise 4.3: count the separable labellings with Cover's formula."""
     slips = {
         512: tr(
             "That is all of them; six terms cannot shatter nine points.",
@@ -93,7 +97,7 @@ def cover() -> Exercise:
         ),
     }
     return Exercise(
-        number(438, slips),
+        number_judge(438, slips),
         tr("Use Cover's count with N = 9 and n = 6.", "在 Cover 公式中取 N = 9，n = 6。"),
         "2 · (1 + 8 + 28 + 56 + 70 + 56)",
         "answer = 438",
@@ -101,18 +105,20 @@ def cover() -> Exercise:
 
 
 def collinear() -> Exercise:
+    """Exercise 4.4: label five points on a line so that no quadratic separates them."""
+
     def judge(answer: Any) -> None:
-        y = vector(answer, 5)
-        need(np.all(np.abs(y) == 1), tr("Labels are +1 or −1.", "标签只能是 +1 或 −1。"))
+        y = as_vector(answer, 5)
+        require(np.all(np.abs(y) == 1), tr("Labels are +1 or −1.", "标签只能是 +1 或 −1。"))
         roots = np.flatnonzero(np.diff(y)) + 1.5  # halfway between neighbours that differ
         if len(roots) > 2:
             return
         sign = "" if y[-1] > 0 else "−"
         score = sign + ("".join(f"(t − {root})" for root in roots) or "1")
-        raise Wrong(
+        raise WrongAnswer(
             tr(
-                f"Φ₂ can do that. With the points at t = 1, …, 5, the score {score} gives {shown(y)}.",
-                f"Φ₂ 能实现这组标签。设各点位于 t = 1, …, 5，得分 {score} 给出的正是 {shown(y)}。",
+                f"Φ₂ can do that. With the points at t = 1, …, 5, the score {score} gives {format_value(y)}.",
+                f"Φ₂ 能实现这组标签。设各点位于 t = 1, …, 5，得分 {score} 给出的正是 {format_value(y)}。",
             )
         )
 
@@ -130,7 +136,8 @@ def collinear() -> Exercise:
     )
 
 
-def ceiling() -> Exercise:
+def error_bound() -> Exercise:
+    """Exercise 4.5: compute the VC bound on E_out."""
     slips = {
         0.29: tr(
             "That is Ω, the ceiling on the gap. Add E_in.", "这是 Ω，即差距的上限，还要加上 E_in。"
@@ -146,11 +153,11 @@ def ceiling() -> Exercise:
     }
 
     def judge(answer: Any) -> None:
-        given = round(float(vector(answer, 1)[0]), 2)
-        need(given not in slips, slips.get(given, ""))
-        need(given <= 0.34, tr(f"{given:g} is too large.", f"{given:g} 太大了。"))
+        given = round(float(as_vector(answer, 1)[0]), 2)
+        require(given not in slips, slips.get(given, ""))
+        require(given <= 0.34, tr(f"{given:g} is too large.", f"{given:g} 太大了。"))
         # The lesson's approximation of Ω gives 0.33.
-        need(given >= 0.33, tr(f"{given:g} is too small.", f"{given:g} 太小了。"))
+        require(given >= 0.33, tr(f"{given:g} is too small.", f"{given:g} 太小了。"))
 
     return Exercise(
         judge,
@@ -160,7 +167,13 @@ def ceiling() -> Exercise:
     )
 
 
-EXERCISES = {"4.1": terms, "4.2": largest_degree, "4.3": cover, "4.4": collinear, "4.5": ceiling}
+EXERCISES = {
+    "4.1": terms,
+    "4.2": largest_degree,
+    "4.3": covers_count,
+    "4.4": collinear,
+    "4.5": error_bound,
+}
 
 
 def quiz() -> list[Question]:

@@ -1,4 +1,4 @@
-"""Lesson 05, structured hypothesis sets: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 05, structured hypothesis sets."""
 
 from typing import Any
 
@@ -7,18 +7,19 @@ import numpy as np
 from course_utils.maths.transforms import n_terms
 from course_utils.practice.answer_checks import (
     Exercise,
-    Wrong,
+    WrongAnswer,
+    as_vector,
     compare,
     equal,
-    need,
-    vector,
-    weights,
+    require,
+    weights_judge,
 )
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def padding() -> Exercise:
+    """Exercise 5.1: write a quadratic's weights as those of a cubic."""
     slips: dict = {
         (0.6, -1, -2, 0, 0, 0, 0, 0, 0, 0): tr(
             "That puts the weights of the squares on x₁ and x₂.",
@@ -30,7 +31,7 @@ def padding() -> Exercise:
         ),
     }
     return Exercise(
-        weights((0.6, 0, 0, -1, 0, -2, 0, 0, 0, 0), slips),
+        weights_judge((0.6, 0, 0, -1, 0, -2, 0, 0, 0, 0), slips),
         tr("term_names(2, 3) lists the columns.", "term_names(2, 3) 会列出各列的名字。"),
         tr(
             "Each weight stays with its term; the rest get 0.",
@@ -41,22 +42,24 @@ def padding() -> Exercise:
 
 
 def interpolation() -> Exercise:
+    """Exercise 5.2: find the lowest degree with as many terms as there are points."""
+
     def judge(answer: Any) -> None:
-        (given,) = vector(answer, 1)
-        need(
+        (given,) = as_vector(answer, 1)
+        require(
             given.is_integer() and 0 <= given <= 1000,
             tr("Give a whole number from 0 to 1,000.", "请给出 0 到 1,000 之间的整数。"),
         )
         Q = int(given)
         columns = n_terms(2, Q)
-        need(
+        require(
             columns >= 300,
             tr(
                 f"Q = {Q} has {columns} column(s), fewer than the 300 points.",
                 f"Q = {Q} 时有 {columns} 列，少于点数 300。",
             ),
         )
-        need(
+        require(
             n_terms(2, Q - 1) < 300,
             tr(
                 f"Q = {Q} has {columns:,} columns, the constant included. A smaller Q also reaches 300.",
@@ -72,7 +75,9 @@ def interpolation() -> Exercise:
     )
 
 
-def ladder() -> Exercise:
+def first_good_enough() -> Exercise:
+    """Exercise 5.3: write a function that finds the first degree whose E_in meets a target."""
+
     def right(e_in: list[float], target: float) -> int:
         return next((Q for Q, e in enumerate(e_in) if e <= target), len(e_in) - 1)
 
@@ -106,7 +111,8 @@ def ladder() -> Exercise:
     )
 
 
-def shared_risk() -> Exercise:
+def union_bound() -> Exercise:
+    """Exercise 5.4: divide δ among eight degrees, for the union bound."""
     slips = {
         0.04: tr("That is the whole of δ.", "这是全部的 δ。"),
         0.02: tr(
@@ -120,7 +126,7 @@ def shared_risk() -> Exercise:
     }
 
     def judge(answer: Any) -> None:
-        (share,) = vector(answer, 1)
+        (share,) = as_vector(answer, 1)
         if equal(share, 0.04 / 8):
             return
         total = tr(
@@ -128,7 +134,7 @@ def shared_risk() -> Exercise:
             f"八级各取 {share:g}，合计是 {8 * float(share):g}，而不是 0.04。",
         )
         remarks = [why for slip, why in slips.items() if equal(share, slip)]
-        raise Wrong("\n".join([*remarks, total]))
+        raise WrongAnswer("\n".join([*remarks, total]))
 
     return Exercise(
         judge,
@@ -144,7 +150,7 @@ def shared_risk() -> Exercise:
     )
 
 
-EXERCISES = {"5.1": padding, "5.2": interpolation, "5.3": ladder, "5.4": shared_risk}
+EXERCISES = {"5.1": padding, "5.2": interpolation, "5.3": first_good_enough, "5.4": union_bound}
 
 
 def quiz() -> list[Question]:

@@ -1,10 +1,10 @@
-"""Lesson 06, your own data: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 06, your own data."""
 
 from typing import Any
 
 import numpy as np
 
-from course_utils.practice.answer_checks import Exercise, compare, need, vector
+from course_utils.practice.answer_checks import Exercise, as_vector, compare, require
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
@@ -12,6 +12,8 @@ E_VAL = (0.45, 0.21, 0.125, 0.112, 0.10, 0.16)  # the table of exercise 6.2
 
 
 def baseline() -> Exercise:
+    """Exercise 6.1: write a function that gives the test error of the majority class."""
+
     def right(y_train: np.ndarray, y_test: np.ndarray) -> float:
         return np.mean(y_test != np.sign(y_train.sum()))
 
@@ -51,18 +53,20 @@ def baseline() -> Exercise:
 
 
 def one_standard_error() -> Exercise:
+    """Exercise 6.2: choose a degree by the one-standard-error rule."""
+
     def judge(answer: Any) -> None:
-        (given,) = vector(answer, 1)
-        need(given in range(6), tr("Give a degree from 0 to 5.", "请给出 0 到 5 之间的次数。"))
+        (given,) = as_vector(answer, 1)
+        require(given in range(6), tr("Give a degree from 0 to 5.", "请给出 0 到 5 之间的次数。"))
         Q = int(given)
-        need(
+        require(
             E_VAL[Q] <= 0.10 + 0.02,
             tr(
                 f"Q = {Q} has E_val = {E_VAL[Q]}, over the bar: the lowest E_val plus the standard error of that lowest entry.",
                 f"Q = {Q} 的 E_val = {E_VAL[Q]}，超过了门槛。门槛是最低的 E_val 加上这个最低值的标准误。",
             ),
         )
-        need(
+        require(
             Q == 3,
             tr(
                 "That has the lowest E_val, but a smaller Q is within one standard error of it.",
@@ -85,6 +89,8 @@ def one_standard_error() -> Exercise:
 
 
 def unit_box() -> Exercise:
+    """Exercise 6.3: write a function that scales each feature to [−1, 1]."""
+
     def right(X_train: np.ndarray, X: np.ndarray) -> np.ndarray:
         return 2 * (X - X_train.min(axis=0)) / np.ptp(X_train, axis=0) - 1
 
@@ -126,6 +132,8 @@ def unit_box() -> Exercise:
 
 
 def indicators() -> Exercise:
+    """Exercise 6.4: write a function that one-hot encodes a column."""
+
     def columns(categories: np.ndarray, codes: np.ndarray) -> np.ndarray:
         return codes[:, None] == categories
 

@@ -1,13 +1,14 @@
-"""Lesson 07, bias and variance: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 07, bias and variance."""
 
 import numpy as np
 
-from course_utils.practice.answer_checks import Exercise, compare, number
+from course_utils.practice.answer_checks import Exercise, compare, number_judge
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
-def three_parts() -> Exercise:
+def bias_variance_noise() -> Exercise:
+    """Exercise 7.1: add up bias², variance and noise."""
     slips = {
         9: tr(
             "That leaves out the noise of the new reading, or has the noise alone. All three parts count.",
@@ -29,7 +30,7 @@ def three_parts() -> Exercise:
         ),
     }
     return Exercise(
-        number(18, slips),
+        number_judge(18, slips),
         tr("Start with ḡ, the average prediction.", "先求平均预测 ḡ。"),
         tr(
             "ḡ = 4, so bias² = (4 − 2)² = 4. The variance is (9 + 1 + 1 + 9) / 4 = 5, and the noise is 3² = 9.",
@@ -39,7 +40,8 @@ def three_parts() -> Exercise:
     )
 
 
-def enough_readings() -> Exercise:
+def sample_size() -> Exercise:
+    """Exercise 7.2: find the N that brings the variance down to a target."""
     slips = {
         140: tr("That has 7 terms. The constant is a term too.", "这只算了 7 项，常数项也是一项。"),
         80: tr("That uses σ. The rule has σ².", "这里用的是 σ，而公式里是 σ²。"),
@@ -49,7 +51,7 @@ def enough_readings() -> Exercise:
         ),
     }
     return Exercise(
-        number(160, slips),
+        number_judge(160, slips),
         tr(
             "Count the terms, and solve σ²n/N = 0.2 for N.", "先数出项数，再由 σ²n/N = 0.2 解出 N。"
         ),
@@ -62,6 +64,8 @@ def enough_readings() -> Exercise:
 
 
 def variance_from_two() -> Exercise:
+    """Exercise 7.3: write a function that estimates the variance from two fits."""
+
     def right(g1: np.ndarray, g2: np.ndarray) -> float:
         return np.mean((g1 - g2) ** 2) / 2
 
@@ -100,6 +104,8 @@ def variance_from_two() -> Exercise:
 
 
 def out_of_range() -> Exercise:
+    """Exercise 7.4: write a function that finds the rows that need extrapolation."""
+
     def outside(X_train: np.ndarray, X: np.ndarray) -> np.ndarray:
         return (X_train.min(axis=0) > X) | (X_train.max(axis=0) < X)
 
@@ -145,8 +151,8 @@ def out_of_range() -> Exercise:
 
 
 EXERCISES = {
-    "7.1": three_parts,
-    "7.2": enough_readings,
+    "7.1": bias_variance_noise,
+    "7.2": sample_size,
     "7.3": variance_from_two,
     "7.4": out_of_range,
 }

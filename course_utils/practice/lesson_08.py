@@ -1,13 +1,14 @@
-"""Lesson 08, regularisation: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 08, regularisation."""
 
 import numpy as np
 
-from course_utils.practice.answer_checks import Exercise, compare, need, number, vector
+from course_utils.practice.answer_checks import Exercise, as_vector, compare, number_judge, require
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
-def price_of_a_slope() -> Exercise:
+def penalty_for_a_slope() -> Exercise:
+    """Exercise 8.1: find the ridge penalty that gives a certain slope."""
     slips = {
         24: tr(
             "That is zᵀz + λ. Take away zᵀz, which is there without any penalty.",
@@ -20,7 +21,7 @@ def price_of_a_slope() -> Exercise:
         4: tr("That adds λ². Ridge adds λ itself.", "这里加的是 λ²，而岭回归加的是 λ 本身。"),
     }
     return Exercise(
-        number(16, slips),
+        number_judge(16, slips),
         tr("Use the formula for a single column.", "请用只有一列时的那个公式。"),
         tr(
             "zᵀy = 24 and zᵀz = 8, so we need 24 / (8 + λ) = 1.",
@@ -30,7 +31,9 @@ def price_of_a_slope() -> Exercise:
     )
 
 
-def shares_kept() -> Exercise:
+def shrinkage_factors() -> Exercise:
+    """Exercise 8.2: write a function that gives ridge's shrinkage factors."""
+
     def shares(e: np.ndarray, lam: float) -> np.ndarray:
         return np.sort(e / (e + lam))[::-1]
 
@@ -74,6 +77,7 @@ def shares_kept() -> Exercise:
 
 
 def new_units() -> Exercise:
+    """Exercise 8.3: adjust the penalty to a change of units."""
     slips = {
         2: tr(
             "The weight is now smaller, so at the same λ it would cost less.",
@@ -86,14 +90,14 @@ def new_units() -> Exercise:
     }
 
     def judge(answer: object) -> None:
-        need(
-            not 0 < vector(answer, 1)[0] < 2,
+        require(
+            not 0 < as_vector(answer, 1)[0] < 2,
             tr(
                 "That goes the wrong way. Larger numbers need a smaller weight, so its price must rise.",
                 "方向反了。数值变大，权重就变小，所以价格必须提高。",
             ),
         )
-        number(20_000, slips)(answer)
+        number_judge(20_000, slips)(answer)
 
     return Exercise(
         judge,
@@ -110,6 +114,8 @@ def new_units() -> Exercise:
 
 
 def lasso_weight() -> Exercise:
+    """Exercise 8.4: write the lasso for one column, which is soft thresholding."""
+
     def right(z: np.ndarray, y: np.ndarray, lam: float) -> float:
         return np.sign(z @ y) * max(abs(z @ y) - lam / 2, 0) / (z @ z)
 
@@ -147,7 +153,12 @@ def lasso_weight() -> Exercise:
     )
 
 
-EXERCISES = {"8.1": price_of_a_slope, "8.2": shares_kept, "8.3": new_units, "8.4": lasso_weight}
+EXERCISES = {
+    "8.1": penalty_for_a_slope,
+    "8.2": shrinkage_factors,
+    "8.3": new_units,
+    "8.4": lasso_weight,
+}
 
 
 def quiz() -> list[Question]:

@@ -1,13 +1,14 @@
-"""Lesson 09, beyond polynomials: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 09, beyond polynomials."""
 
 import numpy as np
 
-from course_utils.practice.answer_checks import Exercise, compare, number
+from course_utils.practice.answer_checks import Exercise, compare, number_judge
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
 def crossed_columns() -> Exercise:
+    """Exercise 9.1: count the columns of crossed features."""
     slips = {
         192: tr(
             "Those are the indicators alone. Each also gets two slopes.",
@@ -27,7 +28,7 @@ def crossed_columns() -> Exercise:
         ),
     }
     return Exercise(
-        number(576, slips),
+        number_judge(576, slips),
         tr(
             "Count the combinations first, and then the columns of each.",
             "先数出有多少种组合，再数每种组合占几列。",
@@ -41,6 +42,8 @@ def crossed_columns() -> Exercise:
 
 
 def hinges() -> Exercise:
+    """Exercise 9.2: write a basis of hinge functions."""
+
     def right(u: np.ndarray, knots: np.ndarray) -> np.ndarray:
         return np.maximum(0, u[:, None] - knots)
 
@@ -79,6 +82,8 @@ def hinges() -> Exercise:
 
 
 def radial() -> Exercise:
+    """Exercise 9.3: write Gaussian radial basis functions."""
+
     def squares(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
         return np.sum((X[:, None] - centres) ** 2, axis=2)
 
@@ -125,6 +130,7 @@ def radial() -> Exercise:
 
 
 def height_of_a_wave() -> Exercise:
+    """Exercise 9.4: find the range of a sine plus a cosine."""
     slips = {
         5: tr(
             "That is A, from the middle to the top. The lowest point is as far below.",
@@ -143,7 +149,7 @@ def height_of_a_wave() -> Exercise:
         ),
     }
     return Exercise(
-        number(10, slips),
+        number_judge(10, slips),
         tr(
             "A cos θ = 3 and A sin θ = 4. Square both, and add.",
             "A cos θ = 3，A sin θ = 4。把两式平方后相加。",

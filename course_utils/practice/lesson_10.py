@@ -1,13 +1,15 @@
-"""Lesson 10, kernels: its exercises and its quiz."""
+"""The exercises and the quiz of lesson 10, kernels."""
 
 import numpy as np
 
-from course_utils.practice.answer_checks import Exercise, compare, number
+from course_utils.practice.answer_checks import Exercise, compare, number_judge
 from course_utils.practice.multiple_choice import Question, ask
 from course_utils.settings import tr
 
 
-def pulls_from_weights() -> Exercise:
+def dual_coefficients() -> Exercise:
+    """Exercise 10.1: write a function that gets the dual coefficients from the weights."""
+
     def right(Z: np.ndarray, y: np.ndarray, w: np.ndarray, lam: float) -> np.ndarray:
         return (y - Z @ w) / lam
 
@@ -41,6 +43,7 @@ def pulls_from_weights() -> Exercise:
 
 
 def count_of_a_term() -> Exercise:
+    """Exercise 10.2: find a term's coefficient in the polynomial kernel."""
     slips = {
         3: tr(
             "That is its count at Q = 3. The fourth bracket gives a 1, which can come in any place.",
@@ -56,7 +59,7 @@ def count_of_a_term() -> Exercise:
         ),
     }
     return Exercise(
-        number(12, slips),
+        number_judge(12, slips),
         tr(
             "In how many orders can the picks 1, x₁, x₁, x₂ come?",
             "1、x₁、x₁、x₂ 这四个选择有多少种排列顺序？",
@@ -70,6 +73,7 @@ def count_of_a_term() -> Exercise:
 
 
 def size_of_K() -> Exercise:
+    """Exercise 10.3: compute the memory that a kernel matrix takes."""
     slips = {
         20_000_000_000: tr("That is in bytes.", "这是字节数。"),
         2.5: tr(
@@ -87,7 +91,7 @@ def size_of_K() -> Exercise:
         ),
     }
     return Exercise(
-        number(20, slips),
+        number_judge(20, slips),
         tr(
             "Which of the three given numbers does the shape of K depend on?",
             "题目给的三个数中，K 的形状取决于哪一个？",
@@ -101,6 +105,8 @@ def size_of_K() -> Exercise:
 
 
 def squared_distances() -> Exercise:
+    """Exercise 10.4: write a function that gets squared distances from a kernel matrix."""
+
     def lengths(K: np.ndarray) -> np.ndarray:
         return np.add.outer(np.diag(K), np.diag(K))
 
@@ -141,7 +147,7 @@ def squared_distances() -> Exercise:
 
 
 EXERCISES = {
-    "10.1": pulls_from_weights,
+    "10.1": dual_coefficients,
     "10.2": count_of_a_term,
     "10.3": size_of_K,
     "10.4": squared_distances,

@@ -1,4 +1,8 @@
-"""Every lesson's practice: each lesson_NN.py here has `EXERCISES`, and from 01 on a `quiz`."""
+"""Collect the exercises and quizzes of all the files named lesson_NN.py in this folder.
+
+Each file has `EXERCISES`, which maps a number such as "3.1" to the function that builds that
+exercise in the reader's language. From lesson 01 on, each also has a function `quiz`.
+"""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -17,4 +21,5 @@ EXERCISES: dict[str, Callable[[], Exercise]] = {
 
 
 def questions() -> dict[int, list[Question]]:
+    """Return each lesson's quiz questions, by the lesson's number."""
     return {number: lesson.quiz() for number, lesson in _LESSONS.items() if number > 0}

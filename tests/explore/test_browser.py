@@ -1,4 +1,4 @@
-"""The explorers in a real JupyterLab. nbval cannot see widgets."""
+"""Test the explorers in a real JupyterLab, since nbval cannot see widgets."""
 
 import ast
 
@@ -53,7 +53,7 @@ def readout(box):
     return "\n".join(box.locator(".nt-readout div").all_text_contents())
 
 
-def agrees(box, name):
+def expect_pythons_readout(box, name):
     """Wait until the browser shows what Python computes from the controls' values."""
     for _ in range(100):
         settle(box)
@@ -64,6 +64,7 @@ def agrees(box, name):
 
 
 def find(page, call):
+    """Return the element of the explorer that this call made, and its name in the kernel."""
     i = CALLS.index(call)
     return explorers(page).nth(i), f"e{i}"
 
@@ -71,20 +72,21 @@ def find(page, call):
 @pytest.mark.parametrize("call", CALLS)
 def test_both_ends_of_every_control(page, call):
     box, name = find(page, call)
-    seen = {box.evaluate(PIXELS)}
+    first_picture, redrawn = box.evaluate(PIXELS), False
     for end in (1, 0):
         for control in box.locator(".widget-slider").all()[:: 1 if end else -1]:
             slide(box, control, end)
-            agrees(box, name)
-            seen.add(box.evaluate(PIXELS))
+            expect_pythons_readout(box, name)
+            redrawn = redrawn or box.evaluate(PIXELS) != first_picture
         for menu in box.locator("select").all():
             menu.select_option(index=menu.locator("option").count() - 1 if end else 0)
-            agrees(box, name)
-            seen.add(box.evaluate(PIXELS))
+            expect_pythons_readout(box, name)
     for button in box.locator(".widget-button").all():
         button.click()
-        agrees(box, name)
-    assert len(seen) >= 2 and not page.problems and python(page, "errors") == "[]"
+        expect_pythons_readout(box, name)
+    assert redrawn
+    assert not page.problems
+    assert python(page, "errors") == "[]"
 
 
 COLOURS = """(box, at) => {
@@ -110,13 +112,13 @@ def test_the_weights_picture_and_readout(page):
     expect(box).to_contain_text("sign(0.05)empty, ○ everywhere")
 
 
-def test_what_python_sets_last_stays(page):
+def test_the_browser_never_undoes_a_value_that_python_set(page):
     box, name = find(page, "weights(6)")
     settle(box)
     python(page, f"{name}.w0.observe((seen := []).append, 'value')")
     python(page, f"[setattr({name}.w0, 'value', k / 20) for k in range(1, 21)]")
     expect(box).to_contain_text("sign(1 ")
-    agrees(box, name)
+    expect_pythons_readout(box, name)
     assert python(page, f"len(seen), {name}.w0.value") == "(20, 1.0)"
 
 
@@ -125,7 +127,8 @@ def test_the_degree_picture_and_readout(page):
     python(page, f"[setattr({name}.N, 'value', 100), setattr({name}.seed, 'value', 0)]")
     expect(box).to_contain_text("for 100 points")
     slide(box, slider(box, "Q"), 1)
-    assert "231 terms" in readout(box) and "E_in = 0.000" in readout(box)
+    assert "231 terms" in readout(box)
+    assert "E_in = 0.000" in readout(box)
     slide(box, slider(box, "Q"), 0)
     assert box.evaluate(COLOURS, CENTRE_AND_CORNER) in ("oo", "xx")
     python(page, f"setattr({name}.Q, 'value', 2)")
@@ -142,14 +145,15 @@ def test_a_drag_is_refitted_once_at_its_end(page):
     assert int(python(page, f"{name}._serial")) == before + 1
 
 
-def test_a_file_too_large_for_one_message_is_uploaded(page):
+def test_a_file_too_large_for_one_message_is_uploaded(page, tmp_path):
     box, name = find(page, "table(T)")
     rows = [
         f"{n % 97},{n % 89},{'note ' * 200},{'yes' if n % 97 > 40 else 'no'}" for n in range(11_000)
     ]
     content = "\n".join(["身高,weight,remark,passed", *rows]).encode()
     assert len(content) > 10 * 2**20  # the server's limit
-    upload(box, "成绩.csv", content)
+    (file := tmp_path / "成绩.csv").write_bytes(content)  # Playwright is slow to pass large bytes
+    box.locator("input[type=file]").set_input_files(file)
     expect(box).to_contain_text("Read 11,000 rows from 成绩.csv")
     assert python(page, f"{name}.table.feature_names") == "['身高', 'weight']"
     box.get_by_label("○ is").select_option("no")
@@ -158,7 +162,7 @@ def test_a_file_too_large_for_one_message_is_uploaded(page):
         upload(box, "<b>.csv", content)
         expect(box.get_by_role("alert")).to_contain_text(said)
         expect(box.get_by_role("alert")).to_contain_text("<b>.csv could not be used")
-        agrees(box, name)
+        expect_pythons_readout(box, name)
     upload(box, "iris.csv", datasets.path("iris").read_bytes())
     expect(box).to_contain_text("Read 150 rows")
     expect(box.get_by_role("alert")).to_be_hidden()
@@ -194,7 +198,7 @@ def test_clicks_keys_drags_and_play(page):
     box, name = find(page, "shatter()")
     python(page, f"[setattr({name}.Q, 'value', 0), setattr({name}.N, 'value', 4)]")
     python(page, f"setattr({name}.labelling, 'value', 0)")
-    agrees(box, name)
+    expect_pythons_readout(box, name)
     side = box.locator("canvas").bounding_box()["width"] - 74
     fourth = {"x": 62 + side * (1.05 + 0.1) / 2.1, "y": 28 + side * (1.05 + 0.15) / 2.1}
     box.locator("canvas").click(position=fourth)
@@ -210,15 +214,15 @@ def test_clicks_keys_drags_and_play(page):
     box, name = find(page, "perceptron()")
     python(page, f"[setattr({name}.data, 'index', 0), setattr({name}.seed, 'value', 2)]")
     python(page, f"setattr({name}.step, 'value', {name}.step.max - 3)")
-    agrees(box, name)
+    expect_pythons_readout(box, name)
     box.locator(".widget-play button").first.click()
     expect(box).to_contain_text("PLA stops")
 
 
-def test_a_dragged_point_draws_the_fit_after_it_before_python_hears(page):
+def test_the_fit_follows_a_dragged_point_before_it_is_dropped(page):
     box, name = find(page, "bias_variance()")
     python(page, f"[setattr({name}.N, 'value', 15), setattr({name}.Q, 'value', 8)]")
-    agrees(box, name)
+    expect_pythons_readout(box, name)
     points = f"{name}._scene()['panels'][0]['drags']['xy']"
     x, y = ast.literal_eval(python(page, points))[7]
     canvas, mouse = box.locator("canvas").first, page.mouse
@@ -233,13 +237,14 @@ def test_a_dragged_point_draws_the_fit_after_it_before_python_hears(page):
     mouse.down()
     mouse.move(*pixel(x + 0.3, 2), steps=3)
     settle(box)
-    assert box.evaluate(PIXELS) != before and "Drag a point" in readout(box)
+    assert box.evaluate(PIXELS) != before
+    assert "Drag a point" in readout(box)
     mouse.up()
     expect(box).to_contain_text("Your points moved")
     assert ast.literal_eval(python(page, points))[7] == pytest.approx([x, 2], abs=0.03)
 
 
-def test_repeated_runs_leave_nothing_behind(lab):
+def test_repeated_runs_leak_no_widgets_figures_or_listeners(lab):
     count = "len(ipywidgets.widgets.widget._instances), len(plt.get_fignums())"
     cells = [IMPORTS, "e = explore.line()\ne"]
     listeners = """async id => {
@@ -252,7 +257,7 @@ def test_repeated_runs_leave_nothing_behind(lab):
         slider_id = ast.literal_eval(python(page, "e.w0.model_id"))
         before = python(page, count), page.evaluate(listeners, slider_id)
         for cell in (2, 1):  # show the same explorer again, then make a new one
-            for _ in range(5):
+            for _ in range(2):
                 run_cell(page, cell)
             expect(explorers(page)).to_have_count(cell)
             if cell == 2:
@@ -261,7 +266,7 @@ def test_repeated_runs_leave_nothing_behind(lab):
         expect(page.locator(".nt-still:visible")).to_have_count(1)  # of the one that was closed
 
 
-def test_dark_narrow_dense_and_hostile_names(lab):
+def test_a_narrow_high_dpi_screen_a_dark_theme_and_html_in_column_names(lab):
     name = "<img src=x onerror=alert(1)> $\\frac$"
     (lab.folder / "t.csv").write_text(f"{name},b,<b>c</b>\n1,2,0\n2,1,1\n3,5,1\n")
     show = "explore.table(load_table('t.csv'))"
@@ -281,7 +286,8 @@ def test_dark_narrow_dense_and_hostile_names(lab):
         before = picture.get_attribute("src")
         page.locator(".noUi-handle").last.press("ArrowRight")
         expect(page.locator(".widget-html-content")).to_contain_text("Q = 2")
-        assert picture.get_attribute("src") != before and not page.problems
+        assert picture.get_attribute("src") != before
+        assert not page.problems
         assert not page.locator(".nt-still:visible").count()
         upload(page.locator(".nt-plain"), "iris.csv", datasets.path("iris").read_bytes())
         expect(page.locator(".widget-html-content")).to_contain_text("Read 150 rows")

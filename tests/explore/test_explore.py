@@ -1,4 +1,4 @@
-"""The explorers' controls and plumbing, from Python."""
+"""Test the explorers' controls, failures and still pictures, without a browser."""
 
 import base64
 import io
@@ -7,13 +7,13 @@ import sys
 
 import numpy as np
 import pytest
-from matplotlib.path import Path
+from explorer_scenes import enclosed
 from PIL import Image
 
 from course_utils import explore, settings
 from course_utils.explore import still_picture
 from course_utils.explore.compute.scenes import SQUARE, frames, points, region
-from course_utils.explore.compute.weights import CONICS
+from course_utils.explore.compute.weights import SIX_TERM_PRESETS
 from course_utils.explore.controls import slider
 from course_utils.explore.explorer import Explorer
 from course_utils.explore.outputs import as_html
@@ -32,8 +32,15 @@ def test_plain_mode_follows_every_slider(name, monkeypatch):
     for end in (first.min, first.max):
         first.value = end
         pictures.add(bytes(e._view.image.value))
-    assert len(pictures) == 2 and e.readout.splitlines()[0] in e._view.text.value
-    assert base64.b64decode(e._repr_mimebundle_()["image/png"]) in pictures
+    assert len(pictures) == 2
+    assert e.readout.splitlines()[0] in e._view.text.value
+
+
+def test_the_still_picture_is_the_one_on_show(monkeypatch):
+    monkeypatch.setattr(settings.current, "plain", True)
+    e = explore.lift()
+    e.t.value = 1
+    assert base64.b64decode(e._repr_mimebundle_()["image/png"]) == bytes(e._view.image.value)
 
 
 def test_a_region_is_where_the_score_is_positive():
@@ -42,20 +49,21 @@ def test_a_region_is_where_the_score_is_positive():
 
     X = np.random.default_rng(0).uniform(-1, 1, (500, 2))
     loops = region(ring, SQUARE)["loops"]
-    inside = sum(Path(loop).contains_points((X + 1.05) / 2.1e-3) for loop in loops) % 2 == 1
+    inside = enclosed(loops, (X + 1.05) / 2.1e-3)
     assert np.mean(inside == (ring(X) > 0)) > 0.99
 
 
 def test_the_presets_cover_every_kind_and_follow_the_sliders():
     e = explore.weights(6)
     kinds = set()
-    for e.preset.value in CONICS:
+    for e.preset.value in SIX_TERM_PRESETS:
         kinds.add(e.readout.splitlines()[1].split(",")[0])
     e.w0.value = 1
-    assert len(kinds) == 11 and e.preset.value == ()
+    assert len(kinds) == 11
+    assert e.preset.value == ()
 
 
-def test_a_browsers_rounding_neither_skips_a_step_nor_is_corrected(monkeypatch):
+def test_a_browsers_rounding_error_is_removed_without_a_reply(monkeypatch):
     assert slider("n", 0, 0, 9).get_state()["_view_name"] == "IntSliderView"
     monkeypatch.setitem(sys.modules, "google.colab", sys)  # any module will do
     e, sent = explore.degree(N=10), []
@@ -66,7 +74,8 @@ def test_a_browsers_rounding_neither_skips_a_step_nor_is_corrected(monkeypatch):
     ]:
         monkeypatch.setattr(control, "send_state", lambda key: sent.append(key))
         control.set_state({"value": value})
-        assert control.value == meant and type(control.value) is type(meant)
+        assert control.value == meant
+        assert type(control.value) is type(meant)
     assert not sent  # a correction would pull the handle back in mid-drag
     assert e.N.continuous_update  # or arrow keys send nothing in Colab
 
@@ -82,16 +91,19 @@ def test_a_refit_that_fails_still_answers_the_browser(error):
     with pytest.raises(type(error)):
         e.n.value = 1
     sent = e._view.channel.data
-    assert sent["computed_for"] == {"n": 1} and type(error).__name__ in sent["problem"]
+    assert sent["computed_for"] == {"n": 1}
+    assert type(error).__name__ in sent["problem"]
     e.n.value = 2
-    assert e.readout == "n = 2" and "failed" not in e._view.channel.data
+    assert e.readout == "n = 2"
+    assert "failed" not in e._view.channel.data
 
 
 def test_a_click_that_changes_nothing_is_answered_too():
     e = explore.shatter()
     before = e._view.channel.data
     e.click(1, 1)
-    assert e._view.channel.data != before and e.labelling.value == 13
+    assert e._view.channel.data != before
+    assert e.labelling.value == 13
     e.click(-0.7, -0.6)
     assert e.labelling.value == 12
 
@@ -118,14 +130,39 @@ def test_the_caption_keeps_a_users_text_as_text():
     assert as_html(["<b>$", "x"]) == "&lt;b&gt;<span>$</span><br>x"
 
 
+MAKE_SCENES = """
+import json, sys
+before = set(sys.modules)
+from course_utils.explore.compute import basis_functions, bias_variance, kernel_ridge, penalties
+json.dumps([
+    bias_variance.by_degree(15, 0.3, 0, {2: 1}),
+    basis_functions.by_size("splines", "step", 0),
+    kernel_ridge.by_detail("gaussian", 0, 10, "xor", 0),
+    penalties.by_penalty(2, "l1", "xor", 0),
+])
+loaded = [module for name, module in sys.modules.items() if name not in before]
+print(*{m.__name__.split(".")[0] for m in loaded if "site-packages" in str(m)})
+
+from course_utils.explore.compute import costs, degrees, feature_map, perceptron
+from course_utils.explore.compute import shattering, tables, weights
+json.dumps([
+    costs.by_degree(2, 100),
+    degrees.by_degree(9, 0, "xor", "pla", 0),
+    feature_map.paraboloid(),
+    shattering.of_labelling(1, 3, "line", 2),
+    perceptron.by_update("noisy", 0),
+    weights.match(1),
+])
+print(*sys.modules)
+"""
+
+
 @pytest.mark.slow
 def test_scenes_are_plain_data_made_without_widgets_or_matplotlib():
-    code = """import json, sys
-from course_utils.explore.compute import costs, degrees, feature_map, shattering, tables, perceptron,weights
-json.dumps([costs.by_degree(2, 100), degrees.by_degree(9, 0, "xor", "pla", 0), feature_map.cuts(),
-    shattering.verdict_on(1, 3, "line", 2), perceptron.run("noisy", 0), weights.puzzle(1)])
-assert not {"ipywidgets", "anywidget", "matplotlib"} & set(sys.modules)"""
-    subprocess.run([sys.executable, "-c", code], check=True)
+    printed = subprocess.check_output([sys.executable, "-c", MAKE_SCENES], text=True)
+    for_lessons_07_to_10, for_all = (set(line.split()) for line in printed.splitlines())
+    assert for_lessons_07_to_10 - {"course_utils"} == {"numpy"}
+    assert not {"ipywidgets", "anywidget", "matplotlib"} & for_all
 
 
 @pytest.mark.parametrize("language, words", [("en", "must be|needs"), ("zh", "必须|需要")])

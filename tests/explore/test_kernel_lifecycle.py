@@ -1,4 +1,4 @@
-"""The explorers in a real JupyterLab whose kernel is busy, restarted or gone, or that is slow."""
+"""Test the explorers in a JupyterLab that is slow, or whose kernel is busy, restarted or gone."""
 
 import nbformat
 import pytest
@@ -20,6 +20,7 @@ def lab(browser, tmp_path_factory):
 
 
 def step(page, label):
+    """Move the first explorer's slider one step to the right, and return that explorer."""
     box = explorers(page).first
     slider(box, label).locator(".noUi-handle").press("ArrowRight")
     return box
@@ -30,7 +31,9 @@ def expect_outputs(page, *, live, stills):
     expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(stills)
     expect(page.get_by_text("bring the sliders back").filter(visible=True)).to_have_count(stills)
     seen = page.locator(".jp-Notebook").inner_text()
-    assert "Error" not in seen and "Loading" not in seen and "display: none" not in seen
+    assert "Error" not in seen
+    assert "Loading" not in seen
+    assert "display: none" not in seen
     for text in ("before", "after"):
         expect(page.locator(".jp-OutputArea").get_by_text(text, exact=True)).to_be_visible()
 
@@ -40,7 +43,7 @@ def expect_refits(page):
 
 
 def expect_no_python(page):
-    """It says so, shows a true picture, and keeps the slider that needs no Python."""
+    """Check that the explorer says so, matches its controls, and keeps its live slider."""
     box = explorers(page).first
     expect(box.get_by_role("status")).to_contain_text("run the notebook down to this cell")
     expect(slider(box, "N").locator(".slider")).to_have_attribute("disabled", "true")

@@ -1,4 +1,4 @@
-"""The outputs that an explorer leaves in a cell, and what stand-ins for VS Code and Colab show."""
+"""Test an explorer's cell outputs, and how stand-ins for VS Code and Colab show them."""
 
 import base64
 import io
@@ -47,10 +47,11 @@ def run(widget_states):
         yield outputs
 
 
-def assert_sharp(output):
+def assert_high_dpi(output):
     image = Image.open(io.BytesIO(base64.b64decode(output["data"]["image/png"])))
     shown = output["metadata"]["image/png"]
-    assert image.width // 2 == shown["width"] > 600 and image.height // 2 == shown["height"]
+    assert image.width // 2 == shown["width"] > 600
+    assert image.height // 2 == shown["height"]
     assert image.mode == "P"
 
 
@@ -59,21 +60,23 @@ def assert_sharp(output):
 )
 def test_a_picture_a_caption_and_the_widget(run, language, advice):
     still, caption, widget = run(f"configure(language='{language}')\nexplore.weights()")
-    assert_sharp(still)
+    assert_high_dpi(still)
     for form in ("text/html", "text/plain"):
-        assert "E_in = 0/100" in caption["data"][form] and advice in caption["data"][form]
+        assert "E_in = 0/100" in caption["data"][form]
+        assert advice in caption["data"][form]
     assert VIEW in widget["data"]
     _, again, widget_again = run("explore.weights()")  # nbval compares the text
-    assert again == caption and widget_again["data"]["text/plain"] == widget["data"]["text/plain"]
+    assert again == caption
+    assert widget_again["data"]["text/plain"] == widget["data"]["text/plain"]
 
 
-def test_static_figures_are_sharp_from_the_first(run):
+def test_static_figures_are_high_dpi_from_the_first_one(run):
     for code in [
         "plots.panels(2);",
         "import matplotlib.pyplot as plt; plots.panels(2); plt.show()",
     ]:
         (figure,) = run(code)
-        assert_sharp(figure)
+        assert_high_dpi(figure)
         assert figure["data"]["text/plain"] == "<Figure size 666x324 with 2 Axes>"
 
 
@@ -135,7 +138,7 @@ def test_colab_is_told_which_manager_to_use(run):
     for code in ["explore.weights()", "display(explore.weights())"]:
         (output,) = run(code)
         assert manager_of(output) == {"url": MANAGER}
-        assert_sharp(output)
+        assert_high_dpi(output)
     (plain,) = run("configure(plain=True)\nexplore.weights()")
     assert manager_of(plain) is None
     assert manager_of(run("display(ipywidgets.Button())")[0]) == {"url": MANAGER}

@@ -1,4 +1,4 @@
-"""What each explorer says and draws, against the library's public functions."""
+"""Check what the explorers of lessons 01 to 06 say and draw against the library's functions."""
 
 import re
 import warnings
@@ -6,37 +6,21 @@ from math import comb
 
 import numpy as np
 import pytest
-from matplotlib.path import Path
+from explorer_scenes import having, marks, number, shaded
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 import course_utils as cu
 from course_utils import PolynomialClassifier, datasets, explore, phi, zero_one_error
 from course_utils.explore.compute.shattering import positions
-from course_utils.explore.compute.weights import CONICS, GALLERY, TARGETS
+from course_utils.explore.compute.weights import SIX_TERM_PRESETS, TARGETS, THREE_TERM_PRESETS
 from course_utils.models.polynomial import ALGORITHMS
 
 pytestmark = pytest.mark.filterwarnings("ignore:PLA stopped")
 DATA = ["circle", "ellipse", "noisy_line", "xor", "moons"]
 
 
-def number(e, name):
-    return float(re.search(rf"{name} = ([\d.]+)", e.readout)[1])
-
-
-def marks(e, kind, panel=0):
-    return [mark for mark in e._scene()["panels"][panel]["marks"] if mark["type"] == kind]
-
-
-def shaded(e, X):
-    """Whether the picture puts each point in the blue region."""
-    panel = e._scene()["panels"][0]
-    low, high = np.transpose([panel["xlim"], panel["ylim"]])
-    at = 1000 * (X - low) / (high - low)
-    loops = marks(e, "region")[0]["loops"]
-    return sum((Path(loop).contains_points(at) for loop in loops), np.zeros(len(X))) % 2 == 1
-
-
 def curve(e, name):
+    """Return the heights of the chart's curve that has this label."""
     return np.array(next(m["xy"] for m in marks(e, "path", 1) if m.get("label") == name))[:, 1]
 
 
@@ -53,7 +37,7 @@ def assert_ringed(e, points, panel=0):
 @pytest.mark.parametrize(
     "data", [DATA[0], *(pytest.param(d, marks=pytest.mark.slow) for d in DATA[1:])]
 )
-def test_degree_is_the_estimator(data, algorithm):
+def test_degree_shows_what_polynomial_classifier_fits(data, algorithm):
     e = explore.degree(N=40, noise=0.15, data=data, algorithm=algorithm)
     X, y = getattr(datasets, data)(40, noise=0.15, rng=0)
     X_test, y_test = getattr(datasets, data)(4000, noise=0.15, rng=1000)
@@ -65,7 +49,8 @@ def test_degree_is_the_estimator(data, algorithm):
         assert_ringed(e, X[g.predict(X) != y])
         assert np.mean(shaded(e, X_test) == (g.predict(X_test) > 0)) > 0.97
         assert ("PLA was stopped" in e.readout) == (algorithm == "pla" and not g.converged_)
-        assert "arried" not in e.readout and marks(e, "path", 1)[0]["xy"][0][0] == Q
+        assert "arried" not in e.readout
+        assert marks(e, "path", 1)[0]["xy"][0][0] == Q
 
 
 def test_degree_follows_its_other_controls():
@@ -80,7 +65,7 @@ def test_degree_follows_its_other_controls():
 
 
 @pytest.mark.parametrize("algorithm", ["pla", "pocket"])
-def test_carrying_forward_is_the_sweep_and_is_announced(algorithm):
+def test_carry_gives_the_errors_of_sweep_and_says_so(algorithm):
     e = explore.degree(algorithm=algorithm, carry=True)
     X, y = datasets.circle(100, noise=0.1, rng=0)
     assert curve(e, "E_in")[:7] == pytest.approx(
@@ -94,16 +79,14 @@ def test_carrying_forward_is_the_sweep_and_is_announced(algorithm):
             own = 1 - PolynomialClassifier(Q, algorithm).fit(X, y).score(X, y)
             assert own > number(e, "E_in") == curve(e, "E_in")[int(source[1])]
             kept += 1
-    assert bool(kept) == (algorithm == "pla")  # pocket sets out from the fit before
+    assert bool(kept) == (algorithm == "pla")  # pocket starts from the lower degree's fit
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("data", DATA)
-def test_variance(data):
+def test_variance_shows_the_mean_errors_and_disagreement_of_twelve_fits(data):
     e, rng, generate = explore.variance(), np.random.default_rng(3), getattr(datasets, data)
-    with e._one_change():
-        e.N.value, e.noise.value, e.data.value, e.Q.value = 30, 0.2, data, 4
-    e.seed.value = 3
+    having(e, N=30, noise=0.2, data=data, Q=4, seed=3)
     samples = [generate(30, noise=0.2, rng=rng) for _ in range(12)]
     X_test, y_test = generate(4000, noise=0.2, rng=1000)
     fits = [PolynomialClassifier(4).fit(*sample) for sample in samples]
@@ -111,10 +94,9 @@ def test_variance(data):
     apart = np.mean([np.mean(a != b) for i, a in enumerate(said) for b in said[:i]])
     e_in = np.mean([1 - g.score(*sample) for g, sample in zip(fits, samples, strict=True)])
     assert number(e, "E_in") == pytest.approx(e_in, abs=6e-4)
-    assert float(re.search(r"E_out = (0\.\d+)", e.readout)[1]) == pytest.approx(
-        np.mean(said != y_test), abs=6e-4
-    )
-    assert f"disagree on {apart:.0%}" in e.readout and len(marks(e, "region")) == 12
+    assert number(e, "E_out") == pytest.approx(np.mean(said != y_test), abs=6e-4)
+    assert f"disagree on {apart:.0%}" in e.readout
+    assert len(marks(e, "region")) == 12
     drawn = [curve(e, name)[4] for name in ("E_in", "E_out")]
     assert drawn == pytest.approx([e_in, np.mean(said != y_test)], abs=1e-4)
 
@@ -122,7 +104,7 @@ def test_variance(data):
 @pytest.mark.parametrize(
     "algorithm", [ALGORITHMS[0], *(pytest.param(a, marks=pytest.mark.slow) for a in ALGORITHMS[1:])]
 )
-def test_table_is_the_estimator_on_the_folds_of_sweep(algorithm):
+def test_table_shows_polynomial_classifiers_errors_on_the_folds_of_sweep(algorithm):
     table = cu.load_table(datasets.path("iris"), positive="versicolor")
     e = explore.table(table)
     with e._one_change():
@@ -154,7 +136,7 @@ def test_table_is_the_estimator_on_the_folds_of_sweep(algorithm):
         ("circle", datasets.circle, 0),
     ],
 )
-def test_perceptron(data, generate, noise, seed):
+def test_perceptron_shows_the_updates_of_pla_and_pocket(data, generate, noise, seed):
     e = explore.perceptron()
     e.data.value, e.seed.value = data, seed
     X, y = generate(40, noise=noise, rng=seed)
@@ -163,7 +145,8 @@ def test_perceptron(data, generate, noise, seed):
         e.step.value = t
         last, best = cu.pla(Z, y, max_updates=t), cu.pocket(Z, y, max_updates=t, w0=np.zeros(3))
         w = ", ".join(f"{weight:.2f}" for weight in last.w).replace("-", "−")
-        assert f"After {t} update" in e.readout and f"w = ({w})" in e.readout
+        assert f"After {t} update" in e.readout
+        assert f"w = ({w})" in e.readout
         errors = [zero_one_error(Z, y, fit.w) for fit in (last, best)]
         assert "PLA {:.3f}, pocket (dashed) {:.3f}".format(*errors) in e.readout
         assert ("PLA stops" in e.readout) == last.converged
@@ -182,8 +165,8 @@ RANDOM = np.random.default_rng(0).integers(-60, 61, (10, 6)) / 20
     "make, generate, columns, presets",
     [
         (explore.line, datasets.circle, [0, 1, 2], []),
-        (explore.weights, datasets.circle, [0, 3, 5], GALLERY),
-        (lambda: explore.weights(6), datasets.ellipse, range(6), CONICS),
+        (explore.weights, datasets.circle, [0, 3, 5], THREE_TERM_PRESETS),
+        (lambda: explore.weights(6), datasets.ellipse, range(6), SIX_TERM_PRESETS),
     ],
 )
 def test_weights_in_both_spaces(make, generate, columns, presets):
@@ -211,12 +194,14 @@ def test_the_best_line():
     assert f"The best of all lines has E_in = {best:.2f}" in explore.line().readout
 
 
-def test_every_level_can_be_matched_and_none_starts_so():
+def test_every_level_can_be_matched_and_none_starts_matched():
     e = explore.match()
     for e.level.value, target in enumerate(TARGETS, 1):
         assert "Matched" not in e.readout
         set_weights(e, target)
-        assert "100%" in e.readout and "Matched" in e.readout and "E_in = 0/" in e.readout
+        assert "100%" in e.readout
+        assert "Matched" in e.readout
+        assert "E_in = 0/" in e.readout
         set_weights(e, np.negative(target))
         assert "swapped" in e.readout
 
@@ -232,7 +217,7 @@ def test_every_level_can_be_matched_and_none_starts_so():
         (3, (-0.75, 0, 1.5, 3, 0, 0), "Matched!"),
     ],
 )
-def test_a_match_needs_the_kind_and_the_place(level, w, verdict):
+def test_a_match_needs_the_right_kind_of_curve_in_the_right_place(level, w, verdict):
     e = explore.match()
     e.level.value = level
     set_weights(e, w)
@@ -268,11 +253,13 @@ def test_lift_and_paraboloid():
         (100, 3, 1000, "1.41 GB"),
     ],
 )
-def test_cost(d, Q, N, size):
+def test_cost_shows_the_terms_the_memory_and_the_bound(d, Q, N, size):
     e = explore.cost()
     e.d.value, e.Q.value, e.N.value = d, Q, N
     bound = cu.vc_bound(N, n := comb(Q + d, d))
-    assert f"{n:,} term" in e.readout and size in e.readout and f"+ {bound:.3g}" in e.readout
+    assert f"{n:,} term" in e.readout
+    assert size in e.readout
+    assert f"+ {bound:.3g}" in e.readout
     assert ("promises nothing" in e.readout) == (bound >= 1)
     ringed = [10 ** marks(e, "rings", i)[0]["xy"][0][1] for i in (0, 1)]
     assert ringed == pytest.approx([n, bound], rel=1e-3)
@@ -287,7 +274,7 @@ def test_cost(d, Q, N, size):
         ("line", 5, [2, 10, 22, 30]),
     ],
 )
-def test_shatter(places, N, counts):
+def test_shatter_agrees_with_is_separable(places, N, counts):
     e, X = explore.shatter(), positions(places, N)
     e.places.value, e.N.value = places, N
     assert e.labelling.max == 2**N - 1

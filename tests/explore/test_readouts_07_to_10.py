@@ -1,15 +1,13 @@
-"""What lessons 07 to 10's explorers say and draw, against NumPy's and scikit-learn's own fits."""
+"""Check what the explorers of lessons 07 to 10 say and draw against NumPy and scikit-learn."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
+from explorer_scenes import enclosed, having, marks, number, shaded
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from matplotlib.path import Path
 from numpy.polynomial import Polynomial
 from scipy.interpolate import RegularGridInterpolator
 from sklearn.kernel_ridge import KernelRidge
@@ -17,41 +15,21 @@ from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.preprocessing import KBinsDiscretizer, SplineTransformer
 
 from course_utils import PolynomialClassifier, datasets, explore, n_terms
-from course_utils.explore.compute import basis_functions, bias_variance, regression_data
-from course_utils.explore.compute.contours import outlines
+from course_utils.explore.compute import basis_functions, bias_variance
+from course_utils.explore.compute.contours import zero_contours
+from course_utils.explore.compute.samples import peak, regression_sample
 from course_utils.models.bases import Legendre
 
 
-def having(explorer, **values):
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer
-
-
 def numbers(line):
+    """Return all the numbers in a line of text."""
     return [float(n.replace(",", "")) for n in re.findall(r"\d[\d,]*\.?\d*(?:e[-+]\d+)?", line)]
 
 
-def number(e, name):
-    return float(re.search(rf"{name} = ([\d.]+\d)", e.readout)[1])
-
-
-def marks(e, kind, panel=0):
-    return [mark for mark in e._scene()["panels"][panel]["marks"] if mark["type"] == kind]
-
-
-def enclosed(loops, points):
-    return sum((Path(loop).contains_points(points) for loop in loops), np.zeros(len(points))) % 2
-
-
-def shaded(e, X):
-    return enclosed(marks(e, "region")[0]["loops"], (X + 1.05) / 2.1e-3)
-
-
 @given(arrays(float, (5, 5), elements=st.sampled_from([-3, -1, 0.5, 2])))
-def test_outlines_enclose_the_positive_nodes_and_run_along_zero(s):
+def test_contours_enclose_the_positive_nodes_and_run_along_zero(s):
     u = np.arange(5.0)
-    loops = outlines(s, u)
+    loops = zero_contours(s, u)
     inner = np.array([(x, y) for y in u[1:-1] for x in u[1:-1]])
     assert np.array_equal(enclosed(loops, inner), s[1:-1, 1:-1].ravel() > 0)
     for loop in loops:
@@ -61,11 +39,11 @@ def test_outlines_enclose_the_positive_nodes_and_run_along_zero(s):
 
 
 @pytest.mark.parametrize(("Q", "N", "noise"), [(0, 15, 0.6), (5, 20, 0.3), (10, 100, 0)])
-def test_the_three_parts_are_those_of_fits_made_one_by_one(Q, N, noise):
+def test_bias_variance_and_noise_are_those_of_fits_made_one_by_one(Q, N, noise):
     e, rng = having(explore.bias_variance(), Q=Q, N=N, noise=noise), np.random.default_rng(0)
-    samples = [regression_data.sample(regression_data.peak, N, noise, rng) for _ in range(200)]
-    g = np.array([Polynomial.fit(x, y, Q)(bias_variance.NEW) for x, y in samples])
-    bias = np.mean((g.mean(axis=0) - regression_data.peak(bias_variance.NEW)) ** 2)
+    samples = [regression_sample(peak, N, noise, rng) for _ in range(200)]
+    g = np.array([Polynomial.fit(x, y, Q)(bias_variance.X_TEST) for x, y in samples])
+    bias = np.mean((g.mean(axis=0) - peak(bias_variance.X_TEST)) ** 2)
     parts = [bias, g.var(axis=0).mean(), noise**2]
     assert numbers(e.readout.splitlines()[0]) == pytest.approx([Q, *parts, sum(parts)], abs=6e-4)
     assert number(e, "E_out") == pytest.approx(sum(parts), rel=0.03, abs=1e-3)
@@ -79,7 +57,8 @@ def test_a_moved_point_belongs_to_its_sample_until_it_is_put_back():
     _, drawn = green(e)
     e.click(drawn[3, 0] + 0.001, 1.5)
     curve, points = green(e)
-    assert np.flatnonzero(points[:, 1] != drawn[:, 1]).tolist() == [3] and points[3, 1] == 1.5
+    assert np.flatnonzero(points[:, 1] != drawn[:, 1]).tolist() == [3]
+    assert points[3, 1] == 1.5
     assert curve[:, 1] == pytest.approx(Polynomial.fit(*points.T, 7)(curve[:, 0]), abs=0.01)
     assert "Drag a point" in having(e, N=15).readout
     assert f"up to {1.5 - drawn[3, 1]:.2f}" in having(e, N=20).readout
@@ -88,7 +67,7 @@ def test_a_moved_point_belongs_to_its_sample_until_it_is_put_back():
 
 
 @pytest.mark.parametrize(("Q", "exponent"), [(1, 0), (4, -2), (13, 1.5)])
-def test_ridge_is_the_estimator(Q, exponent):
+def test_ridge_shows_what_polynomial_classifier_fits(Q, exponent):
     e = having(explore.penalty(), Q=Q, log_penalty=exponent, data="moons")
     X, y = datasets.moons(100, noise=0.1, rng=0)
     X_new, y_new = datasets.moons(4000, noise=0.1, rng=1000)
@@ -113,7 +92,7 @@ def test_l1_keeps_the_terms_that_scikit_learn_keeps_and_the_star_is_the_best_cel
 
 
 ENDS = np.array([[-1.0], [1.0]])
-ORACLES = {
+REFERENCE_BASES = {
     "polynomials": lambda x: np.vander(x, 7),
     "bins": lambda x: (
         KBinsDiscretizer(7, strategy="uniform", encode="onehot-dense")
@@ -127,13 +106,16 @@ ORACLES = {
 
 
 @pytest.mark.parametrize("family", basis_functions.FAMILIES)
-def test_a_family_errs_as_the_same_columns_built_elsewhere(family):
-    e, columns = having(explore.basis(), family=family, M=7, target="trend"), ORACLES[family]
+def test_a_basis_has_the_errors_of_an_independent_implementation(family):
+    e, columns = (
+        having(explore.basis(), family=family, M=7, target="trend"),
+        REFERENCE_BASES[family],
+    )
     f = basis_functions.TARGETS["trend"]
-    x, y = regression_data.sample(f, 60, 0.2, np.random.default_rng(0))
+    x, y = regression_sample(f, 60, 0.2, np.random.default_rng(0))
     g = LinearRegression(fit_intercept=False).fit(columns(x), y).predict
-    squares = (g(columns(basis_functions.NEW)) - f(basis_functions.NEW)) ** 2 + 0.2**2
-    inside = np.abs(basis_functions.NEW) < 1
+    squares = (g(columns(basis_functions.X_TEST)) - f(basis_functions.X_TEST)) ** 2 + 0.2**2
+    inside = np.abs(basis_functions.X_TEST) < 1
     expected = np.sqrt([squares[inside].mean(), squares[~inside].mean(), 0.04])
     assert numbers(e.readout.splitlines()[1]) == pytest.approx(expected, rel=0.01, abs=6e-4)
     assert number(e, "E_in") ** 2 == pytest.approx(np.mean((g(columns(x)) - y) ** 2), abs=3e-4)
@@ -147,7 +129,7 @@ def test_a_family_errs_as_the_same_columns_built_elsewhere(family):
         ("gaussian", {"kernel": "rbf", "gamma": 5**2 / 2}),
     ],
 )
-def test_a_kernel_is_scikit_learns(kind, theirs):
+def test_kernel_shows_what_scikit_learns_kernel_ridge_fits(kind, theirs):
     e = having(explore.kernel(), N=40, kind=kind, detail=5, log_penalty=-1)
     X, y = datasets.moons(40, noise=0.1, rng=0)
     X_new, y_new = datasets.moons(4000, noise=0.1, rng=1000)
@@ -161,18 +143,3 @@ def test_a_kernel_is_scikit_learns(kind, theirs):
     assert areas == pytest.approx(beta[beta > 0] / np.abs(beta).max(), abs=0.01)
     assert "K has 1,600" in e.readout
     assert (f"Z would have {40 * n_terms(2, 5)}" in e.readout) == (kind == "polynomial")
-
-
-@pytest.mark.slow
-def test_their_scenes_need_numpy_alone():
-    code = """import json, sys
-before = set(sys.modules)
-from course_utils.explore.compute import bias_variance, basis_functions, kernel_ridge, penalties
-json.dumps([bias_variance.by_degree(15, 0.3, 0, {2: 1}), basis_functions.by_size("splines", "step", 0),
-    kernel_ridge.by_detail("gaussian", 0, 10, "xor", 0), penalties.by_penalty(2, "l1", "xor", 0)])
-loaded = [module for name, module in sys.modules.items() if name not in before]
-print(*{m.__name__.split(".")[0] for m in loaded if "site-packages" in str(m)})"""
-    printed = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    )
-    assert set(printed.stdout.split()) - {"course_utils"} == {"numpy"}

@@ -1,4 +1,4 @@
-"""The explorer of the reader's table: uploads, added points, and tables that are large or odd."""
+"""Test `explore.table`: uploads, added points, and tables that are large or odd."""
 
 import io
 
@@ -19,7 +19,8 @@ def e():
 
 def test_added_points_stay_with_their_columns_and_leave_the_table_alone(e):
     e.click(5, 3)
-    assert "151 points" in e.readout and len(e.table.y) == 150
+    assert "151 points" in e.readout
+    assert len(e.table.y) == 150
     e.x2.value = 2
     assert "150 points" in e.readout
     e.x2.value = 1
@@ -36,7 +37,8 @@ def test_an_upload_is_what_load_table_reads(e):
         e.label.label = label
         e.positive.value = positive
         expected = load_table(PENGUINS, label=label, positive=positive)
-        assert np.array_equal(e.table.X, expected.X) and np.array_equal(e.table.y, expected.y)
+        assert np.array_equal(e.table.X, expected.X)
+        assert np.array_equal(e.table.y, expected.y)
         assert e.readout.startswith(explore.table(expected).readout)
         assert all(note in e.readout for note in expected.notes)
     assert [name for name, _ in e.x1.options] == expected.feature_names
@@ -55,7 +57,8 @@ def test_a_workbook_whose_label_is_not_last(e):
     )
     frame.to_excel(file := io.BytesIO(), index=False)
     e.upload("../成绩: 1?.XLSX", file.getvalue())
-    assert "○: 及格 = 是" in e.readout and "6 points" in e.readout
+    assert "○: 及格 = 是" in e.readout
+    assert "6 points" in e.readout
 
 
 MANY_VALUES = "\n".join(f"{n}.5,{n * n}.5,{n**3}.5" for n in range(30)).encode()
@@ -76,21 +79,23 @@ MANY_VALUES = "\n".join(f"{n}.5,{n * n}.5,{n**3}.5" for n in range(30)).encode()
 def test_a_bad_file_is_explained_and_changes_nothing(e, name, content, cause, monkeypatch):
     before = e.table, e.readout
     e.upload(name, content)
-    assert (
-        e._data["problem"].startswith(f"{name} could not be used") and cause in e._data["problem"]
-    )
-    assert "upload." not in e._data["problem"] and (e.table, e.readout) == before
+    assert e._data["problem"].startswith(f"{name} could not be used")
+    assert cause in e._data["problem"]
+    assert "upload." not in e._data["problem"]
+    assert (e.table, e.readout) == before
     monkeypatch.setattr(settings.current, "language", "zh")
     e.upload(name, content)
-    assert "无法使用" in e._data["problem"] and " the " not in e._data["problem"]
+    assert "无法使用" in e._data["problem"]
+    assert " the " not in e._data["problem"]
     e.x1.value = 2
     assert "problem" not in e._data
 
 
-def test_a_label_that_gives_no_table_is_taken_back(e):
+def test_a_label_that_gives_no_table_is_undone(e):
     e.upload("t.csv", b"a,b,c\n1.5,5,x\n2.5,7,y\n3.5,5,x\n")
     e.label.label = "b"
-    assert "two columns" in e._data["problem"] and e.label.label == "c"
+    assert "two columns" in e._data["problem"]
+    assert e.label.label == "c"
     assert e._data["computed_for"]["label"] == e.label.index
     assert "Validation needs two points" in e.readout
 
@@ -104,16 +109,18 @@ def test_plain_mode_takes_either_form_of_upload(version, monkeypatch):
     assert "rows from p.csv" in e._view.text.value
 
 
-def test_a_large_skewed_table_is_no_blot_and_says_what_is_left_out():
+def test_a_large_skewed_table_stays_legible_and_says_what_is_left_out():
     rng = np.random.default_rng(0)
     X = np.c_[rng.lognormal(10, 1.2, 3000), rng.normal(size=3000)]
     y = np.where(np.arange(3000) < 1500, 1, -1)  # sorted by class
     e = explore.table(Table(X, y, ["income", "b"], "y", "1", []))
     panel = e._scene()["panels"][0]
     drawn = next(mark for mark in panel["marks"] if mark["type"] == "points")
-    assert len(drawn["y"]) == 400 and abs(np.mean(drawn["y"])) < 0.2
+    assert len(drawn["y"]) == 400
+    assert abs(np.mean(drawn["y"])) < 0.2
     assert np.diff(np.percentile(X[:, 0], [25, 75])) > 0.15 * np.diff(panel["xlim"])
-    assert "for 1000 points" in e.readout and "1000 random rows" in e.readout
+    assert "for 1000 points" in e.readout
+    assert "1000 random rows" in e.readout
     assert "400 of the points" in e.readout
     outside = int(e.readout.rstrip(".").split()[-1])
     assert outside == pytest.approx(1000 * np.mean(X[:, 0] > panel["xlim"][1]), abs=15)
@@ -123,4 +130,5 @@ def test_a_constant_column_and_a_rare_flag_keep_all_their_points():
     X = np.c_[np.zeros(20), np.arange(20) == 0]
     e = explore.table(Table(X, np.tile([1, -1], 10), ["a", "b"], "y", "1", []))
     panel = e._scene()["panels"][0]
-    assert panel["xlim"][0] < 0 < panel["xlim"][1] and panel["ylim"][1] > 1
+    assert panel["xlim"][0] < 0 < panel["xlim"][1]
+    assert panel["ylim"][1] > 1

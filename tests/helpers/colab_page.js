@@ -1,5 +1,5 @@
-// What Colab's output frame gives its widget manager: the WidgetEnvironment of src/api.ts in
-// googlecolab/colab-cdn-widget-manager. `exchange` trades messages with the kernel.
+// A stand-in for Colab's output frame. It gives the widget manager the WidgetEnvironment of
+// src/api.ts in googlecolab/colab-cdn-widget-manager, and talks to the kernel through `exchange`.
 const VIEW = "application/vnd.jupyter.widget-view+json";
 const [models, outbox] = [new Map(), []];
 

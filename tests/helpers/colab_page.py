@@ -1,4 +1,4 @@
-"""Colab's real widget manager in a page of our own, joined to a kernel. Nothing is fetched."""
+"""Run Colab's real widget manager in a local page, connected to a kernel and with no network."""
 
 import json
 from contextlib import contextmanager
@@ -16,6 +16,7 @@ body { font-family: sans-serif }</style><body><script type="module" src="page.js
 
 @contextmanager
 def kernel(python, **options):
+    """Start a kernel with this Python, and yield its client."""
     manager = KernelManager()
     manager.kernel_spec.argv = [str(python), "-m", "ipykernel", "-f", "{connection_file}"]
     manager.start_kernel(**options)
@@ -30,6 +31,7 @@ def kernel(python, **options):
 
 
 def _exchange(client, outgoing):
+    """Send the page's messages to the kernel, and return the kernel's new ones, both as JSON."""
     for sent in json.loads(outgoing):
         content = {"comm_id": sent["id"], "data": sent["data"]}
         buffers = [bytes(buffer) for buffer in sent["buffers"]]

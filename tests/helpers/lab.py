@@ -1,4 +1,4 @@
-"""A real JupyterLab, started by `course lab` and driven in Chromium. The benchmarks use it too."""
+"""Start a real JupyterLab with `course lab`, and drive it in Chromium, for tests and benchmarks."""
 
 import os
 import secrets
@@ -29,6 +29,7 @@ LIVE_SLIDERS = [
 
 
 def notebook(cells):
+    """Return a notebook with these strings as its code cells."""
     nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
     nb.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     return nb
@@ -40,13 +41,18 @@ def free_port():
 
 
 class Lab:
+    """A running server, whose notebooks are in `folder`."""
+
     def __init__(self, browser, folder, port, token):
         self.browser, self.folder = browser, folder
         self.url, self.token = f"http://127.0.0.1:{port}", token
 
     @contextmanager
     def open(self, name, cells=None, run=True, **options):
-        """Open a notebook, or write one from code cells, and run it all."""
+        """Yield a page with the notebook open, after writing it from `cells` and running it.
+
+        The page's `problems` collects the errors that the browser reports.
+        """
         if cells:
             nbformat.write(notebook(cells), self.folder / name)
         context = self.browser.new_context(**{"viewport": {"width": 1200, "height": 900}} | options)
@@ -77,11 +83,12 @@ def run_cell(page, index):
 
 
 def command(page, name, arguments=None):
+    """Run one of JupyterLab's commands, such as "docmanager:save"."""
     page.evaluate("async a => { await jupyterapp.commands.execute(...a) }", [name, arguments or {}])
 
 
 def python(page, expression):
-    """The repr of an expression, evaluated in the notebook's kernel."""
+    """Evaluate an expression in the notebook's kernel, and return its repr."""
     reply = page.evaluate(
         """async x => (await jupyterapp.shell.currentWidget.sessionContext.session.kernel
             .requestExecute({code: '', user_expressions: {x}}).done).content.user_expressions.x""",
@@ -92,10 +99,12 @@ def python(page, expression):
 
 
 def explorers(page):
+    """Return a locator for the live explorers in the page."""
     return page.locator(".widget-vbox:has(.nt-explorer)")
 
 
 def settle(box):
+    """Wait until an explorer has been redrawn, and is not waiting for Python."""
     box.evaluate("() => new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
     expect(box.locator(".nt-explorer")).to_have_attribute("aria-busy", "false")
 
@@ -105,6 +114,7 @@ def slider(box, label):
 
 
 def upload(box, name, content):
+    """Choose a file of this name and content with an explorer's upload button."""
     with box.page.expect_file_chooser() as chooser:
         box.get_by_text("Upload my table").click()
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
@@ -122,6 +132,7 @@ def slide(box, control, end):
 
 @contextmanager
 def serve(browser, home: Path, interpreter=sys.executable):
+    """Start JupyterLab with all its files under `home`, yield a `Lab`, and then stop it."""
     port, token, folder = free_port(), secrets.token_hex(16), home / "work"
     for name, text in SETTINGS.items():
         path = home / f"settings/@jupyterlab/{name}.jupyterlab-settings"

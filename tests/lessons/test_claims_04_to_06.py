@@ -1,12 +1,15 @@
-"""What lessons 04 to 06 say but do not print: their folded answers, and their general claims."""
+"""Check what lessons 04 to 06 say but do not print: folded answers and general claims."""
 
 from functools import cache
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
 import pytest
-from claims import figure, readout, says
+from claims import readout, shown, shown_along, stated
+from explorer_scenes import having
+from scipy.stats import binom
 from sklearn.datasets import load_breast_cancer
 from sklearn.model_selection import cross_val_score, train_test_split
 
@@ -26,37 +29,92 @@ MEASURES = ["bill_length_mm", "body_mass_g", "flipper_length_mm", "bill_depth_mm
 
 
 def curve(explorer, name, top):
-    return np.array([figure(explorer, name, Q=Q) for Q in range(top + 1)])
+    """Return the error called `name` at each degree from 0 to `top`."""
+    return shown_along(explorer, name + " = {}", "Q", range(top + 1))
 
 
-def test_04_the_labellings_that_defeat_the_explorer():
-    explorer = explore.shatter()
-    assert "64 of the 64" in explorer.readout
-    assert "126 of the 128" in readout(explorer, N=7)
-    assert "Impossible" in readout(explorer, labelling=15) and says("04", " 15")
+def test_04_the_counts_of_terms_and_of_pairs():
+    assert [n_terms(100, 2), n_terms(2, 50)] == stated(
+        "04", "C(102, 2) = {} against C(52, 2) = {},", "C(102, 2) = {}，而 C(52, 2) = {}（"
+    )
+    monomials = n_terms(2, 6) - 1
+    assert [monomials, monomials, comb(monomials, 2)] == stated(
+        "04", "The {} monomials make C({}, 2) = {} pairs", "{} 个单项式可以配成 C({}, 2) = {} 对"
+    )
+
+
+def test_04_the_labellings_that_are_impossible():
+    explorer, tally = explore.shatter(), "{} of the {} labellings"
+    N, everything = stated("04", "With {} there is none: all {} are", "{} 个点时找不到，{} 种标法")
+    assert shown(explorer, tally, N=N.expected) == [everything, everything]
+    N, impossible = stated(
+        "04", "With {}, {} of the 128 are imp", "{} 个点时，128 种里有{}种不可能"
+    )
+    possible, total = shown(explorer, tally, N=N.expected)
+    assert total == 128
+    assert total - possible == impossible
+    example = stated("04", "such as number {} on the", "**标法编号**为 {} 的那一种")
+    assert "Impossible" in readout(explorer, labelling=example.expected)
     assert "Impossible" in readout(explorer, N=6, places="circle", labelling=0b010101)
-    assert "8 of the 8" in readout(explorer, Q=1, N=3, places="scattered")
-    assert "14 of the 16" in readout(explorer, N=4)
+
+    def fewest_not_shattered(places):
+        having(explorer, Q=1, places=places)
+        return next(N for N in range(1, 9) if shown(explorer, tally, N=N)[0] < 2**N)
+
+    assert [fewest_not_shattered("scattered"), fewest_not_shattered("line")] == stated(
+        "04",
+        "N = {} for scattered points, and N = {} if they lie on a line",
+        "散布的点是 N = {}；如果点共线，N = {} 就够了",
+    )
     assert "Impossible" in readout(explorer, N=3, places="line", labelling=0b101)
+    assert shown(explorer, tally, N=4, places="scattered") == [14, 16]
 
 
-def test_04_where_the_bound_and_the_memory_give_out():
-    for d in (2, 10):
-        first = next(Q for Q in range(21) if vc_bound(10_000, n_terms(d, Q)) > 1)
-        assert says("04", f"Q = {first}")
-    cubic, quartic = (8 * 10_000 * n_terms(64, Q) / 1e9 for Q in (3, 4))
-    assert says("04", f"{cubic:.1f} GB", f"{quartic:.0f} GB")
+def test_04_where_the_bound_passes_one_and_the_memory_runs_out():
+    first = [next(Q for Q in range(21) if vc_bound(10_000, n_terms(d, Q)) > 1) for d in (2, 10)]
+    assert first == stated(
+        "04",
+        "At Q = {} with two features, and already at Q = {} with ten.",
+        "两个特征时是 Q = {}；十个特征时，Q = {} 就超过了。",
+    )
+    fits, its_size, too_large, larger_size = stated(
+        "04",
+        "Q = {}, which takes {} GB. Q = {} takes {} GB.",
+        "Q = {}，需要 {} GB。Q = {} 需要 {} GB。",
+    )
+    for Q, gigabytes in [(fits, its_size), (too_large, larger_size)]:
+        assert 8 * 10_000 * n_terms(64, Q.expected) / 1e9 == gigabytes
 
 
-@pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
-def test_05_the_first_perfect_fit(algorithm):
-    Q = np.argmax(curve(explore.degree(algorithm=algorithm), "E_in", 20) == 0)
-    assert says("05", f"Q = {Q}", f" {n_terms(2, int(Q))}")
+@pytest.mark.parametrize(
+    ("algorithm", "english", "chinese"),
+    [
+        ("least_squares", "needs Q = {}, with {} terms", "要到 Q = {}，用 {} 项"),
+        ("logistic", "gets there at Q = {}, with {}.", "逻辑回归在 Q = {}、只有 {} 项"),
+    ],
+    ids=["least_squares", "logistic"],
+)
+def test_05_the_first_perfect_fit(algorithm, english, chinese):
+    Q = int(np.argmax(curve(explore.degree(algorithm=algorithm), "E_in", 20) == 0))
+    assert [Q, n_terms(2, Q)] == stated("05", english, chinese)
 
 
 def test_05_a_high_degree_harms_without_noise():
+    high, low = stated(
+        "05",
+        "from Q = {} on, every E_out is above that of Q = {}.",
+        "从 Q = {} 起，E_out 都高于 Q = {} 时的值",
+    )
     e_out = curve(explore.degree(noise=0), "E_out", 20)
-    assert e_out[10:].min() > e_out[2] and says("05", "Q = 10")
+    assert e_out[high.expected :].min() > e_out[low.expected]
+
+
+def test_05_how_often_more_than_ten_labels_are_flipped():
+    assert 10 * binom.sf(10, 100, 0.1) == stated(
+        "05",
+        "about {} samples in ten have more than ten",
+        "每十组样本中约有{}组，被翻转的标签不止十个",
+    )
 
 
 def test_05_the_best_degree_for_the_moons_moves():
@@ -64,15 +122,18 @@ def test_05_the_best_degree_for_the_moons_moves():
     for seed in range(10):
         explorer.seed.value = seed
         best.append(curve(explorer, "E_out", 20).argmin())
-    assert np.isin(best, [3, 4, 5]).mean() >= 0.7 and len(set(best)) > 1
+    usual = stated("05", "Mostly at Q = {}, {} or {},", "多数时候在 Q = {}、{} 或 {}，")
+    assert np.mean([Q in usual for Q in best]) >= 0.7
+    assert len(set(best)) > 1
 
 
-def test_05_more_data_closes_the_distance_to_degree_two():
+def test_05_more_data_brings_degree_six_closer_to_degree_two():
     explorer = explore.variance()
     few = curve(explorer, "E_out", 6)
     explorer.N.value = 200
     many = curve(explorer, "E_out", 6)
-    assert many[6] < few[6] and many[6] - many[2] < few[6] - few[2]
+    assert many[6] < few[6]
+    assert many[6] - many[2] < few[6] - few[2]
 
 
 @cache
@@ -88,18 +149,27 @@ def circle_errors(algorithm):
 
 
 @pytest.mark.parametrize("algorithm", LEARNERS)
-def test_05_the_curves_and_the_ladder_with_any_learner(algorithm):
+def test_05_the_best_degree_and_the_stopping_rule_with_any_learner(algorithm):
     e_in, e_out = circle_errors(algorithm)
     gap = np.mean(e_out - e_in, axis=0)
-    assert e_out.mean(axis=0).argmin() + 1 == 2 and gap[1] < gap[0] < gap[-1]
+    best = stated("05", "At Q = {}, the lowest degree that", "在 Q = {}，这是能表示圆的最低次数")
+    assert e_out.mean(axis=0).argmin() + 1 == best
+    assert gap[1] < gap[0] < gap[-1]
 
-    def stops_at_two(target):
-        return np.mean((e_in[:, 0] > target) & (e_in[:, 1] <= target))
+    target, Q = stated(
+        "05",
+        "With a target of {} the ladder finds $Q = {}$",
+        "目标取 {} 时，不需要任何人看数据，梯子每次都停在 $Q = {}$",
+    )
 
-    assert stops_at_two(0.2) >= 0.9 and stops_at_two(0.1) <= 0.7
+    def share_that_stops_at_Q(target):
+        return np.mean(np.argmax(e_in <= target, axis=1) + 1 == Q.expected)
+
+    assert share_that_stops_at_Q(target.expected) >= 0.9
+    assert share_that_stops_at_Q(0.1) <= 0.7
 
 
-def test_05_structural_risk_needs_many_points():
+def test_05_structural_risk_minimisation_needs_many_points():
     def chosen(N, seed):
         X, y = datasets.circle(N, noise=0.1, rng=seed)
 
@@ -109,12 +179,15 @@ def test_05_structural_risk_needs_many_points():
 
         return min(range(1, 5), key=bound)
 
-    assert {chosen(10_000, seed) for seed in range(20)} == {2}
+    N, Q = stated(
+        "05", "With {} points the rule finds $Q = {}$", "有 {} 个点时，这条规则找到了 $Q = {}$"
+    )
+    assert {chosen(N.expected, seed) for seed in range(20)} == {Q.expected}
     assert np.mean([chosen(100, seed) == 1 for seed in range(40)]) >= 0.9
 
 
 @pytest.mark.parametrize("seed", range(2, 6))
-def test_06_a_penalised_line_keeps_up_on_other_splits(seed):
+def test_06_a_penalised_line_is_as_good_as_a_quadratic_on_other_splits(seed):
     X, y = load_breast_cancer(return_X_y=True)
     X, _, y, _ = train_test_split(X, y, stratify=y, random_state=seed)
 
@@ -123,7 +196,8 @@ def test_06_a_penalised_line_keeps_up_on_other_splits(seed):
 
     line = min(e_val(1, "logistic", penalty) for penalty in (0.1, 1))
     quadratic = min(e_val(2, "logistic", 0.1), e_val(2, "least_squares", 100))
-    assert line < quadratic + 0.01 and e_val(2, "least_squares", 0) > 5 * quadratic
+    assert line < quadratic + 0.01
+    assert e_val(2, "least_squares", 0) > 5 * quadratic
 
 
 def penguins():
@@ -134,12 +208,15 @@ def penguins():
 @pytest.mark.parametrize("algorithm", LEARNERS)
 def test_06_the_pairs_of_columns_that_find_the_chinstraps(algorithm):
     explorer = explore.table(penguins())
-    assert figure(explorer, "E_val", algorithm=algorithm, Q=1) == pytest.approx(0.02, abs=0.01)
-    assert figure(explorer, "E_val", x2=3) == pytest.approx(0.11, abs=0.015)
+    with_mass = stated("06", "a line errs on about {}.", "直线的误差约为 {}。", within=0.01)
+    assert shown(explorer, "E_val = {}", algorithm=algorithm, Q=1) == with_mass
+    with_depth = stated("06", "E_val falls from about {} to", "E_val 从约 {} 降到", within=0.015)
+    assert shown(explorer, "E_val = {}", x2=3) == with_depth
     if algorithm != "least_squares":
-        assert figure(explorer, "E_val", Q=2) == pytest.approx(0.04, abs=0.01)
+        curved = stated("06", "to about {} at Q = 2.", "降到 Q = 2 时的约 {}。", within=0.01)
+        assert shown(explorer, "E_val = {}", Q=2) == curved
     for x1, x2 in combinations([1, 2, 3], 2):
-        readout(explorer, x1=x1, x2=x2)
+        having(explorer, x1=x1, x2=x2)
         e_val = curve(explorer, "E_val", 8)
         assert e_val.min() > 0.75 * e_val[0]
 
@@ -154,19 +231,21 @@ def test_06_one_stray_point_moves_degree_eight_more_than_a_line(point):
         after = PolynomialClassifier(Q).fit(np.vstack([X, point]), [*y, 1])
         return np.mean(before.predict(plane) != after.predict(plane))
 
-    assert moved(1) < 0.01 and moved(8) > 2 * moved(1)
+    assert moved(1) < 0.01
+    assert moved(8) > 2 * moved(1)
     for Q, verdict in [(1, -1), (8, 1)]:
         g = PolynomialClassifier(Q, "logistic").fit(np.vstack([X, point]), [*y, 1])
         assert g.predict([point]) == [verdict]
 
 
 @pytest.mark.parametrize("seed", range(1, 9))
-def test_06_the_words_are_worth_more_than_any_degree(seed):
+def test_06_text_columns_are_worth_more_than_any_degree(seed):
     weighed = pd.read_csv(datasets.path("penguins")).dropna(subset="body_mass_g")
     birds = train_test_split(weighed, test_size=0.25, random_state=seed)[0]
     measures = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"]
     plain = tune(birds[measures], birds.body_mass_g, 5)
     words = tune(birds[[*measures, "species", "sex"]], birds.body_mass_g, 2)
-    assert plain.degree > 1 and words.e_val[1].min() < 0.95 * plain.e_val.min()
+    assert plain.degree > 1
+    assert words.e_val[1].min() < 0.95 * plain.e_val.min()
     assert plain.e_val[1, 0] < 1.01 * plain.e_val[1].min()  # a line needs no penalty
     assert plain.e_val[5, 0] > plain.e_val[1, 0]  # and degree 5 is lost without one

@@ -1,12 +1,12 @@
-"""What lessons 07 to 10 say but do not print: their folded answers, and their general claims."""
+"""Check what lessons 07 to 10 say but do not print: folded answers and general claims."""
 
-import re
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from claims import figure, readout, says
+from claims import shown, shown_along, stated
+from explorer_scenes import having
 from numpy.polynomial.legendre import legvander
 from sklearn.datasets import load_digits
 from sklearn.linear_model import Lasso, Ridge, RidgeCV
@@ -20,8 +20,8 @@ from sklearn.preprocessing import (
 )
 from sklearn.svm import SVC
 
-from course_utils import PolynomialClassifier, datasets, explore, n_terms
-from course_utils.explore.compute.regression_data import peak, sample
+from course_utils import PolynomialClassifier, datasets, explore, n_terms, practice
+from course_utils.explore.compute.samples import peak, regression_sample
 
 pytestmark = pytest.mark.slow
 RMSE = "neg_root_mean_squared_error"
@@ -33,26 +33,34 @@ def table(name):
     return pd.read_csv(datasets.path(name))
 
 
-def along(explorer, control, values, name="E_out"):
-    return np.array([figure(explorer, name, **{control: value}) for value in values])
-
-
 def test_07_a_dragged_point_moves_a_line_little_and_degree_ten_more():
     e = explore.bias_variance()
-    x, y = e._scene()["panels"][0]["drags"]["xy"][-1]
+    *others, (x, y) = e._scene()["panels"][0]["drags"]["xy"]
     e.click(x, y + 1)
-    line, tenth = (float(re.findall(r"up to ([\d.]+\d)", readout(e, Q=Q))[1]) for Q in (1, 10))
-    assert says("07", f"{line:.1f}") and tenth > 1
+    line, tenth = shown_along(e, "the green fit by up to {}", "Q", [1, 10])
+    assert [line, len(others)] == stated(
+        "07", "moves by about {} at most: {} other points", "直线最多移动约 {}，因为另外{}个点"
+    )
+    assert tenth > 1
 
 
 def test_07_the_best_degree_follows_the_noise_and_N():
     e = explore.bias_variance()
-    for settings, best in [({}, 5), ({"noise": 0.6}, 3), ({"noise": 0.3, "N": 100}, 8)]:
-        readout(e, **settings)
-        assert along(e, "Q", range(11)).argmin() == best and says("07", f" {best}")
+
+    def best_first(**settings):
+        having(e, **settings)
+        return shown_along(e, "E_out = {}", "Q", range(11)).argsort().tolist()
+
+    assert best_first()[0] == stated("07", "Q = {}. With twice the noise", "Q = {}。噪声加倍后")
+    assert best_first(noise=0.6)[:2] == stated(
+        "07", "The best degree falls to {}, with {} close behind", "最好的次数降到 {}，{} 紧随其后"
+    )
+    with_more_data = stated("07", "the best degree rises to {}.", "最好的次数升到 {}。")
+    assert best_first(noise=0.3, N=100)[0] == with_more_data
 
 
-def variance_of_degree_ten(places):
+def variance_over_the_rule(places):
+    """Return the variance of a fit of degree 10, divided by the lesson's estimate σ²n/N."""
     rng = np.random.default_rng(0)
     fits = []
     for _ in range(300):
@@ -62,10 +70,12 @@ def variance_of_degree_ten(places):
     return np.var(fits, axis=0).mean() / (0.3**2 * 11 / len(x))
 
 
-def test_07_the_rule_for_variance_needs_four_even_readings_a_term_or_twenty_random_ones():
-    assert 0.9 < variance_of_degree_ten(lambda rng: sample(peak, 44, 0, rng)[0]) < 1.3
-    assert variance_of_degree_ten(lambda rng: rng.uniform(-1, 1, 44)) > 3
-    assert 0.9 < variance_of_degree_ten(lambda rng: rng.uniform(-1, 1, 220)) < 1.3
+def test_07_how_many_points_for_each_term_the_rule_for_variance_needs():
+    even = 11 * stated("07", "close from about {} a term", "每一项摊到大约{}个读数").expected
+    random = 11 * stated("07", "need nearer {} a term", "每项需要将近{}个读数").expected
+    assert 0.9 < variance_over_the_rule(lambda rng: regression_sample(peak, even, 0, rng)[0]) < 1.3
+    assert variance_over_the_rule(lambda rng: rng.uniform(-1, 1, even)) > 3
+    assert 0.9 < variance_over_the_rule(lambda rng: rng.uniform(-1, 1, random)) < 1.3
 
 
 def test_07_degree_two_mostly_wins_on_other_targets_until_degree_ten_has_a_penalty():
@@ -73,17 +83,18 @@ def test_07_degree_two_mostly_wins_on_other_targets_until_degree_ten_has_a_penal
     for _ in range(200):
         f = np.polynomial.Legendre(rng.normal(size=11))
         f /= np.sqrt(np.mean(f(NEW) ** 2))
-        x, y = sample(f, 15, 0.5, rng)
+        x, y = regression_sample(f, 15, 0.5, rng)
         fits = [
             (Q, Ridge(lam).fit(legvander(x, Q), y)) for Q, lam in [(2, 1e-9), (10, 1e-9), (10, 1)]
         ]
         errors.append([np.mean((g.predict(legvander(NEW, Q)) - f(NEW)) ** 2) for Q, g in fits])
     parabola, plain, penalised = np.transpose(errors)
-    assert 0.6 < np.mean(parabola < plain) < 0.9 and np.mean(parabola < penalised) < 0.2
+    assert 0.6 < np.mean(parabola < plain) < 0.9
+    assert np.mean(parabola < penalised) < 0.2
 
 
 @pytest.mark.parametrize("learner", [Ridge(), Lasso(max_iter=20_000, tol=1e-3)])
-def test_08_sixty_cars_carry_a_penalised_curve_on_other_splits(learner):
+def test_08_a_penalised_quadratic_beats_a_line_on_sixty_cars_in_other_splits(learner):
     X, y = table("cars").iloc[:, 2:8].to_numpy(), table("cars").mpg.to_numpy()
     alphas = [0.1, 1, 10] if isinstance(learner, Ridge) else [0.02, 0.1, 0.5]
 
@@ -95,31 +106,52 @@ def test_08_sixty_cars_carry_a_penalised_curve_on_other_splits(learner):
         return np.mean((g.predict(steps.transform(X_new)) - y_new) ** 2)
 
     line, curve = (np.array([e_out(Q, seed) for seed in range(1, 11)]) for Q in (1, 2))
-    assert np.sum(curve < line) >= 8 and curve.mean() < 0.9 * line.mean()
+    assert np.sum(curve < line) >= 8
+    assert curve.mean() < 0.9 * line.mean()
 
 
-def test_08_what_the_penalty_does_to_the_holes():
+def test_08_what_the_penalty_does_on_the_circle_data():
     e, exponents = explore.penalty(), np.arange(-4, 3.25, 0.25)
-    e_in, e_out = (along(e, "log_penalty", exponents, name) for name in ("E_in", "E_out"))
-    assert says("08", f"{e_out[0]:.2f}", f"{e_out.min():.2f}") and e_out[-1] > 0.4
-    assert abs(exponents[e_out.argmin()] - 1) <= 0.25 and e_in[0] <= 0.01 and e_in[-1] > 0.3
-    for e.Q.value in range(2, 8):
-        assert np.ptp(along(e, "log_penalty", exponents[exponents <= 1])) < 0.035
+
+    def errors(exponents):
+        return shown_along(e, "E_in = {}, E_out = {}", "log_penalty", exponents).T
+
+    e_in, e_out = errors(exponents)
+    assert [e_out[0], e_out.min()] == [
+        stated("08", "E_out falls from {} to", "E_out 从 {} 降到"),
+        stated("08", "to about {} near λ", "附近的约 {}，之后"),
+    ]
+    best = stated("08", "near λ = {}, and rises again", "降到 λ = {} 附近")
+    assert exponents[e_out.argmin()] == pytest.approx(np.log10(best.expected), abs=0.25)
+    assert e_out[-1] > 0.4
+    assert e_in[0] <= 0.01
+    assert e_in[-1] > 0.3
+    lowest, highest, limit = stated(
+        "08",
+        "From Q = {} to about {}, λ matters little until it passes {}.",
+        "Q 从 {} 到 {} 左右时，λ 只要不超过 {}，",
+    )
+    for e.Q.value in range(lowest.expected, highest.expected + 1):
+        assert np.ptp(errors(exponents[exponents <= np.log10(limit.expected)])[1]) < 0.035
     e.Q.value = 1
-    assert along(e, "log_penalty", exponents).min() > 0.4
+    assert errors(exponents)[1].min() > 0.4
 
 
 def test_08_l1_finds_the_two_squares_and_beats_ridge():
     e = explore.penalty()
-    best_ridge = float(e.readout.split()[-1])
-    assert " 2 of the 90" in readout(e, kind="l1", log_penalty=1.25)
+    *_, best_ridge = shown(e, "★: Q = {}, λ = {}, E_out = {}")
+    kept, candidates = shown(e, "{} of the {} penalised", kind="l1", log_penalty=1.25)
+    assert kept == 2
+    assert candidates == stated("08", "Out of {} candidates", "L1 从 {} 个候选项中")
     bars = np.array(e._scene()["panels"][1]["marks"][0]["xy"])[1::4]
-    assert np.round(bars[bars[:, 1] > -4, 0]).tolist() == [3, 5]
-    assert figure(e, "E_out") < best_ridge and says("08", f"{figure(e, 'E_out'):.2f}")
+    terms = np.round(bars[bars[:, 1] > -4, 0]).tolist()
+    assert terms == stated("08", "Terms {} and {}, the squares", "第 {} 项和第 {} 项，即")
+    assert shown(e, "E_out = {}") == stated("08", "Its E_out, {}, beats", "它的 E_out 是 {}，比")
+    assert shown(e, "E_out = {}") < best_ridge
 
 
 @pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
-def test_08_a_penalised_degree_13_is_tame_but_no_better_than_2(algorithm):
+def test_08_a_penalised_degree_13_improves_but_is_no_better_than_2(algorithm):
     X_new, y_new = datasets.circle(2000, noise=0.1, rng=1)
     samples = [datasets.circle(100, noise=0.1, rng=seed) for seed in range(100, 115)]
 
@@ -131,8 +163,8 @@ def test_08_a_penalised_degree_13_is_tame_but_no_better_than_2(algorithm):
 
 
 def inside_and_outside(e, **settings):
-    line = readout(e, **settings).splitlines()[1]
-    return [float(n) for n in re.match(r"E_out = (\S+) inside the data, and (\S+)", line).groups()]
+    """Return the basis explorer's E_out inside the range of the data, and outside it."""
+    return shown(e, "E_out = {} inside the data, and {} in the grey", **settings)
 
 
 def test_09_the_families_agree_inside_the_peak_and_not_outside():
@@ -140,7 +172,9 @@ def test_09_the_families_agree_inside_the_peak_and_not_outside():
     for family in ("polynomials", "splines", "bumps", "waves", "bins"):
         best[family] = min(inside_and_outside(e, family=family, M=M) for M in range(4, 21))
     inside, outside = np.transpose(list(best.values()))
-    assert inside[:4] == pytest.approx(0.21, abs=0.008) and says("09", "0.21", f"{inside[4]:.2f}")
+    smooth = stated("09", "all come to about {},", "光滑的各族都能做到 {} 左右", within=0.008)
+    assert inside[:4].tolist() == [smooth] * 4
+    assert inside[4] == stated("09", "and bins to about {}.", "分箱约为 {}。")
     assert outside.max() > 10 * outside.min()
 
 
@@ -149,13 +183,14 @@ def test_09_bins_suit_the_step_and_waves_the_cycle():
     step = [inside_and_outside(e, target="step", family="bins", M=M)[0] for M in range(4, 12)]
     assert max(step[::2]) < 0.22 < 0.28 < min(step[1::2])
     assert min(inside_and_outside(e, family="splines", M=M)[0] for M in range(4, 21)) > 0.22
-    assert max(inside_and_outside(e, target="cycle", family="waves", M=9)) < 0.22
-    assert min(inside_and_outside(e, M=8)) > 0.3 and says("09", "M = 9")
-    assert inside_and_outside(e, target="trend", M=9)[1] > 0.8
+    M = stated("09", "Waves, from M = {} on", "正弦波，从 M = {} 起").expected
+    assert max(inside_and_outside(e, target="cycle", family="waves", M=M)) < 0.22
+    assert min(inside_and_outside(e, M=M - 1)) > 0.3
+    assert inside_and_outside(e, target="trend", M=M)[1] > 0.8
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
-def test_09_the_hours_indicators_beat_its_low_powers_on_other_folds(seed):
+def test_09_one_hot_hours_beat_low_powers_on_other_folds(seed):
     working = table("bikes").query("workday == 1")
 
     def e_val(*steps):
@@ -170,24 +205,33 @@ def test_09_the_hours_indicators_beat_its_low_powers_on_other_folds(seed):
 def test_09_the_facts_about_the_tables():
     known, _ = train_test_split(table("bikes"), random_state=0)
     assert known.weather.nunique() == 4
-    assert 192 - known.groupby(["hour", "workday", "weather"]).ngroups == 60
+    unseen = 24 * 2 * 4 - known.groupby(["hour", "workday", "weather"]).ngroups
+    assert f": {unseen} of those combinations have no" in practice.solution("9.1").text
     yearly = table("co2").query("year >= 1990").groupby("year").co2.mean().diff()
-    assert yearly.idxmax() == 1998 and yearly.max() > 1.8 * yearly.mean()
-    assert SplineTransformer(n_knots=4).fit_transform([[0], [1]]).shape[1] == 6
+    assert yearly.idxmax() == stated("09", "the level jumped in {},", "浓度在 {} 年跳升")
+    assert yearly.max() > 1.8 * yearly.mean()
+    knots, functions = stated("09", "{} knots give {} functions", "{}个节点给出{}个函数")
+    assert SplineTransformer(knots.expected).fit_transform([[0], [1]]).shape[1] == functions
 
 
-def test_10_where_K_becomes_the_smaller_and_what_narrow_bumps_do():
+def test_10_from_which_degree_K_is_smaller_than_Z():
     first = next(Q for Q in range(16) if n_terms(2, Q) > 100)
-    assert says("10", f"Q = {first}")
+    assert first == stated("10", "From Q = {}, the first degree", "从 Q = {} 开始，它是")
+    assert n_terms(100, 1) == stated("10", "even the line has {},", "连直线都有 {} 项")
+
+
+def test_10_a_narrow_gaussian_kernel_overfits_and_a_penalty_shrinks_the_dual_coefficients():
     e = explore.kernel()
-    readout(e, kind="gaussian", log_penalty=-3)
-    e_out = along(e, "detail", range(1, 16))
-    assert says("10", f"{e_out[-1]:.2f}", f"{e_out.min():.2f}") and figure(e, "E_in") == 0
-
-    def largest_pull(exponent):
-        return float(readout(e, detail=3, log_penalty=exponent).splitlines()[1].split()[-1][:-1])
-
-    assert largest_pull(-3) > 1000 and largest_pull(3) == pytest.approx(0.001, rel=0.05)
+    having(e, log_penalty=-3, kind="gaussian")
+    e_in, e_out = shown_along(e, "E_in = {}, E_out = {}", "detail", range(1, 16)).T
+    assert e_in[-1] == 0
+    assert [e_out[-1], e_out.min()] == stated(
+        "10", "its best: {} against {} on this sample", "在这组样本上是 {} 对 {}。"
+    )
+    at_least, at_last = stated("10", "falls from over {} to {},", "从 {} 以上降到了 {}；")
+    largest = "relative to the largest, {}"
+    assert shown(e, largest, detail=3) > at_least.expected
+    assert shown(e, largest, log_penalty=3) == pytest.approx(at_last.expected, rel=0.05)
 
 
 @pytest.mark.parametrize("seed", range(1, 4))

@@ -1,4 +1,4 @@
-"""Rules that every lesson's source keeps, so that it holds up when its cells are run again."""
+"""Check the rules for every lesson's source: cells can be run again, and prompts have answers."""
 
 import ast
 import re
@@ -13,15 +13,16 @@ CHANGES_IN_PLACE = {"append", "extend", "insert", "pop", "remove", "sort", "upda
 COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
-def stored(nodes):
+def names_bound_in(nodes):
+    """Return the variables, functions and parameters that these syntax trees define."""
     inside = [node for top in nodes for node in ast.walk(top)]
     names = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     functions = {n.name for n in inside if isinstance(n, ast.FunctionDef)}
     return names | functions | {n.arg for n in inside if isinstance(n, ast.arg)}
 
 
-def uses(node):
-    """What a node does to global names, in the order of running: (action, name)."""
+def name_uses(node):
+    """Yield (action, name) for what a node does to global names, in the order of running."""
     match node:
         case ast.Name(id=name, ctx=ast.Store()):
             yield "bind", name
@@ -30,18 +31,18 @@ def uses(node):
         case ast.alias():
             yield "bind", node.asname or node.name
         case ast.FunctionDef():  # its body may run after any other cell
-            local = stored([node.args, *node.body])
-            inside = [use for part in node.body for use in uses(part)]
+            local = names_bound_in([node.args, *node.body])
+            inside = [use for part in node.body for use in name_uses(part)]
             yield from (("read later", name) for _, name in inside if name not in local)
             yield "bind", node.name
         case _ if isinstance(node, ast.Lambda | COMPREHENSIONS):
-            inside = [use for part in ast.iter_child_nodes(node) for use in uses(part)]
-            yield from (use for use in inside if use[1] not in stored([node]))
+            inside = [use for part in ast.iter_child_nodes(node) for use in name_uses(part)]
+            yield from (use for use in inside if use[1] not in names_bound_in([node]))
         case ast.Assign():
-            yield from (use for part in [node.value, *node.targets] for use in uses(part))
+            yield from (use for part in [node.value, *node.targets] for use in name_uses(part))
         case ast.For():
             parts = [node.iter, node.target, *node.body, *node.orelse]
-            yield from (use for part in parts for use in uses(part))
+            yield from (use for part in parts for use in name_uses(part))
         case _:
             match node:
                 case (
@@ -52,14 +53,14 @@ def uses(node):
                 case ast.Attribute(value=ast.Name(id=name)) if node.attr in CHANGES_IN_PLACE:
                     if name != "np":
                         yield "change", name
-            yield from (use for part in ast.iter_child_nodes(node) for use in uses(part))
+            yield from (use for part in ast.iter_child_nodes(node) for use in name_uses(part))
 
 
-def faults(sources):
-    """The names through which running a cell again could give another result."""
+def reused_names(sources):
+    """Return the names through which running a cell again could give another result."""
     binders, shared, changed = defaultdict(set), set(), set()
     for i, source in enumerate(sources):
-        for action, name in uses(ast.parse(source)):
+        for action, name in name_uses(ast.parse(source)):
             if action == "bind":
                 binders[name].add(i)
             elif action == "read later" or i not in binders[name]:
@@ -89,12 +90,12 @@ def faults(sources):
     ],
 )
 def test_the_search_for_reused_names(sources, found):
-    assert faults(sources) == found
+    assert reused_names(sources) == found
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_no_name_is_reused_for_other_data(lesson):
-    assert not faults(code(lesson))
+    assert not reused_names(code(lesson))
 
 
 WORDS = {
@@ -103,7 +104,7 @@ WORDS = {
 }
 
 
-def items(text):
+def count_list_items(text):
     return len(re.findall(r"(?m)^\d+\. ", text))
 
 
@@ -118,8 +119,8 @@ def test_every_prompt_has_a_folded_answer(lesson, language):
         for prompt in re.split(f"(?m)^(?:{predict}|{try_this})", cell)[1:]:
             found = fold.search(prompt) or fold.match(following)
             assert found, prompt
-            if asked := items(prompt.split("<details>")[0]):
-                assert items(found[1]) == asked, prompt
+            if asked := count_list_items(prompt.split("<details>")[0]):
+                assert count_list_items(found[1]) == asked, prompt
             assert "$" not in found[1], "some front ends do not typeset LaTeX in a fold"
             prompts += 1
     assert prompts == len(fold.findall("".join(prose))) > 0
@@ -131,7 +132,9 @@ def test_a_list_of_tasks_for_an_explorer_is_marked_as_a_prompt(lesson, language)
     every = cells(lesson, language)
     for before, cell in zip(every, every[1:], strict=False):
         if cell.cell_type == "code" and cell.source.startswith("explore."):
-            assert WORDS[language][1] in before.source or not items(before.source), cell.source
+            assert WORDS[language][1] in before.source or not count_list_items(before.source), (
+                cell.source
+            )
 
 
 @pytest.mark.parametrize("language", WORDS)

@@ -1,3 +1,5 @@
+"""Test the plotting helpers by inspecting the artists that they draw."""
+
 import io
 
 import matplotlib.pyplot as plt
@@ -51,7 +53,8 @@ def test_users_names_stay_text_and_never_show_boxes():
 def test_plus_is_a_blue_circle_on_blue_and_minus_an_orange_cross_on_orange(ax):
     X = np.array([[0.5, 0], [-0.5, 0]])
     plus, minus, shade, *_ = plots.classifier(ax, X, [1, -1], lambda X: X[:, 0])
-    assert to_hex(plus.get_edgecolor()[0]) == plots.BLUE.lower() and not len(plus.get_facecolor())
+    assert to_hex(plus.get_edgecolor()[0]) == plots.BLUE.lower()
+    assert not len(plus.get_facecolor())
     assert to_hex(minus.get_facecolor()[0]) == plots.ORANGE.lower()
     for path, colour in zip(shade.get_paths(), shade.get_facecolor(), strict=True):
         assert to_hex(colour) == (plots.BLUE if path.contains_point(X[0]) else plots.ORANGE).lower()
@@ -68,7 +71,8 @@ def test_a_score_of_zero_predicts_minus(ax):
 def test_many_panels_wrap_unless_a_size_is_given(n, size, shape):
     axes = plots.panels(n, **size)
     plt.close()
-    assert axes.shape == (n,) and axes[0].get_gridspec().get_geometry() == shape
+    assert axes.shape == (n,)
+    assert axes[0].get_gridspec().get_geometry() == shape
 
 
 def test_the_palette_keeps_pale_colours_apart(ax):
@@ -93,5 +97,6 @@ def test_a_grid_writes_each_number_in_its_cell_and_shades_between_two_values():
     image = plots.grid(ax, [[1, 1000], [3, 2]], columns=[0.1, 10], rows=[5, 6], pale=5, dark=1)
     cells = {text.get_position(): text.get_text() for text in ax.texts}
     assert cells == {(0, 0): "1", (1, 0): "1000", (0, 1): "3", (1, 1): "2"}
-    assert image.get_array().tolist() == [[1, 0], [0.5, 0.75]] and not ax.yaxis_inverted()
+    assert image.get_array().tolist() == [[1, 0], [0.5, 0.75]]
+    assert not ax.yaxis_inverted()
     assert [label.get_text() for label in ax.get_xticklabels()] == ["0.1", "10"]

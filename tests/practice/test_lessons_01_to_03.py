@@ -1,4 +1,4 @@
-"""The replies to particular answers in lessons 00 to 03."""
+"""Test the exercises of lessons 00 to 03: their answers, and their replies to wrong ones."""
 
 import ast
 import re
@@ -12,6 +12,7 @@ from worked import solved
 from course_utils import classify_conic, is_separable, phi, term_names
 from course_utils.practice import check
 
+# The exercise, a piece of its worked solution, what the learner wrote instead, and the remark.
 SLIPS = [
     ("0.1", "0.25", "2", "number of mistakes"),
     ("0.1", "0.25", "6 / 8", "points that are right"),
@@ -73,7 +74,8 @@ SLIPS = [
 @pytest.mark.parametrize(("name", "old", "new", "message"), SLIPS)
 def test_a_likely_mistake_is_named(name, old, new, message):
     reply = check(name, solved(name, old, new))
-    assert reply.correct is False and message in reply.text
+    assert reply.correct is False
+    assert message in reply.text
 
 
 @pytest.mark.parametrize(
@@ -125,17 +127,20 @@ def test_wrong_weights_are_shown_a_point_that_they_get_wrong(name, w):
         x, got, wanted = re.search(r"x = (\[.+\]) .* give (.), .* be (.)", reply.text).groups()
         x = ast.literal_eval(x)
         assert (got == "○") == (np.dot(transform(*x), w) > 1e-9)
-        assert (wanted == "○") == (truth(*x) > 0) and got != wanted
+        assert (wanted == "○") == (truth(*x) > 0)
+        assert got != wanted
 
 
 @given(st.lists(st.integers(-3, 3), min_size=6, max_size=6))
-def test_a_feature_that_fails_on_xor_is_shown_three_points_that_it_cannot_part(w):
+def test_a_feature_that_fails_on_xor_is_shown_three_points_that_it_cannot_separate(w):
     def transform(X):
         return np.c_[np.ones(len(X)), phi(X, 2) @ w]
 
     reply = check("2.2", transform)
     if reply.correct:
-        assert w[4] and not any([*w[1:4], w[5]])
+        assert w[4]
+        assert not any([*w[1:4], w[5]])
     else:
         X = np.array([ast.literal_eval(x) for x in re.findall(r"x = (\[.+?\])", reply.text)])
-        assert len(X) == 3 and not is_separable(transform(X).round(9), np.sign(X.prod(axis=1)))
+        assert len(X) == 3
+        assert not is_separable(transform(X).round(9), np.sign(X.prod(axis=1)))

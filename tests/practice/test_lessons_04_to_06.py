@@ -1,4 +1,4 @@
-"""The exercises of lessons 04 to 06: their answers, and what they say to a wrong one."""
+"""Test the exercises of lessons 04 to 06: their answers, and their replies to wrong ones."""
 
 import re
 from itertools import product
@@ -79,14 +79,16 @@ OTHER_MISTAKES = [
 def test_a_slip_is_named_and_no_other(name, old, new, remark):
     reply = check(name, solved(name, old, new))
     named = [words for exercise, *_, words in SLIPS if exercise == name and words in reply.text]
-    assert reply.correct is False and named == [remark]
+    assert reply.correct is False
+    assert named == [remark]
 
 
 @pytest.mark.parametrize(("name", "old", "new"), OTHER_MISTAKES)
 def test_any_other_mistake_gets_evidence_and_no_diagnosis(name, old, new):
     text = check(name, solved(name, old, new)).text
     evidence = re.fullmatch(r"✗ Not yet\.\s+Input: .+\nReturned: (.+)\nExpected: (.+)", text)
-    assert evidence and evidence[1] != evidence[2], text
+    assert evidence, text
+    assert evidence[1] != evidence[2], text
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,8 @@ def test_any_other_mistake_gets_evidence_and_no_diagnosis(name, old, new):
 )
 def test_a_wrong_value_is_answered_with_a_fact(name, answer, evidence):
     reply = check(name, answer)
-    assert reply.correct is False and evidence in reply.text
+    assert reply.correct is False
+    assert evidence in reply.text
 
 
 def test_the_counts_against_the_library():

@@ -1,4 +1,4 @@
-"""The exercises of lessons 07 to 10: their answers, and what they say to a wrong one."""
+"""Test the exercises of lessons 07 to 10: their answers, and their replies to wrong ones."""
 
 from collections import Counter
 from itertools import product
@@ -89,7 +89,8 @@ Z, Y = RNG.normal(size=(6, 3)), RNG.normal(size=6)
 def test_a_slip_is_named_and_no_other(name, old, new, remark):
     reply = check(name, solved(name, old, new))
     named = [words for exercise, *_, words in SLIPS if exercise == name and words in reply.text]
-    assert reply.correct is False and named == [remark]
+    assert reply.correct is False
+    assert named == [remark]
 
 
 def test_the_numbers_by_brute_force():
@@ -127,7 +128,8 @@ def test_other_right_answers():
         found = minimize_scalar(lambda w: np.sum((w * z - y) ** 2) + lam * abs(w), tol=1e-12).x
         return found if abs(found) > 1e-6 else 0
 
-    assert check("8.2", shares).correct and check("8.4", lasso).correct
+    assert check("8.2", shares).correct
+    assert check("8.4", lasso).correct
     assert check("7.4", lambda A, X: [(x != x.clip(A.min(0), A.max(0))).any() for x in X]).correct
     assert check("9.2", lambda u, knots: np.subtract.outer(u, knots).clip(0)).correct
     assert check("9.3", lambda X, C, width: rbf_kernel(X, C, gamma=0.5 / width**2)).correct

@@ -1,4 +1,4 @@
-"""What holds for every exercise of every lesson."""
+"""Test what must hold for every exercise of every lesson."""
 
 import ast
 import re
@@ -29,7 +29,8 @@ def test_the_solution_is_right_and_nothing_raises(name, language, monkeypatch):
     functions = [lambda *_: 1 / 0, lambda *_: "<b>", lambda *_: [], lambda *_: None, lambda: 0]
     for junk in values + functions:
         reply = check(name, junk)
-        assert reply.correct is False and "<b>" not in reply.html
+        assert reply.correct is False
+        assert "<b>" not in reply.html
         assert bool(CHINESE.search(reply.text)) == (language == "zh")
 
 
@@ -50,7 +51,7 @@ def cell_of(name):
 
 
 def imports_of(lesson):
-    """What the lesson imports and nothing else, as after a restart and its first cell."""
+    """Return the names that exist after a restart and the lesson's first cell."""
     space = {}
     run(code(lesson)[0], space)
     return space
@@ -119,7 +120,7 @@ def test_any_positive_multiple_is_right(name, scale):
 
 
 def comparison(name):
-    """The cases, right function and slips with which an exercise calls `compare`, if it does."""
+    """Return the cases, right function and slips that an exercise gives `compare`, or None."""
     seen = []
     with pytest.MonkeyPatch.context() as patch:
         module = sys.modules[EXERCISES[name].__module__]
@@ -132,16 +133,18 @@ COMPARED = [name for name in NAMES if comparison(name)]
 
 
 def named(reply, slips):
+    """Return the messages of the slips that this reply names."""
     return [why for why in slips.values() if why in reply.text]
 
 
 @pytest.mark.parametrize("name", COMPARED)
-def test_each_slip_is_told_from_the_others_and_from_the_solution(name):
+def test_each_slip_is_rejected_with_its_own_message(name):
     cases, _, slips = comparison(name)
     assert len(cases) >= 20
     for slip, why in slips.items():
         reply = check(name, slip)
-        assert reply.correct is False and why in named(reply, slips)
+        assert reply.correct is False
+        assert why in named(reply, slips)
 
 
 @pytest.mark.parametrize("name", COMPARED)
@@ -151,7 +154,8 @@ def test_a_function_that_is_no_slip_gets_evidence_and_no_diagnosis(name):
     spoilt = [lambda *case, slip=slip: np.add(slip(*case), 0.37) for slip in slips]
     for function in constants + spoilt:
         reply = check(name, function)
-        assert reply.correct is False and not named(reply, slips)
+        assert reply.correct is False
+        assert not named(reply, slips)
         given, got, wanted = (line.split(": ", 1)[1] for line in reply.text.splitlines()[-3:])
         if "shape" not in given:  # the learner can try that input, and see the same
             inputs = ast.parse(f"f({given})", mode="eval").body.keywords
@@ -169,7 +173,8 @@ def test_a_function_that_differs_from_a_slip_on_one_case_is_not_that_slip(name):
 
     for slip in slips:
         reply = check(name, lambda *case, slip=slip: -7 if is_last(case) else slip(*case))
-        assert reply.correct is False and not named(reply, slips)
+        assert reply.correct is False
+        assert not named(reply, slips)
 
 
 def test_an_error_in_a_function_is_shown_with_its_input():
@@ -177,7 +182,7 @@ def test_an_error_in_a_function_is_shown_with_its_input():
 
 
 def test_a_number_names_only_its_own_slip():
-    judge = answer_checks.number(10, {9: "one short"})
+    judge = answer_checks.number_judge(10, {9: "one short"})
     for answer, reply in [(9, "one short"), (9.5, "9.5 is too small."), (11, "11 is too large.")]:
-        with pytest.raises(answer_checks.Wrong, match=reply):
+        with pytest.raises(answer_checks.WrongAnswer, match=reply):
             judge(answer)

@@ -1,4 +1,4 @@
-"""A reader who knows nothing of the subject should do no better than chance."""
+"""Test that a reader who knows nothing of the subject can do no better than chance in a quiz."""
 
 import re
 from collections import Counter
@@ -26,6 +26,7 @@ def every(quizzes):
 
 
 def key(options):
+    """Return the position of the right option."""
     return [right for right, *_ in options].index(True)
 
 
@@ -33,7 +34,8 @@ def test_each_question_has_one_right_option_and_explains_all(quizzes):
     for lesson, asked in quizzes.items():
         assert practice.quiz(lesson).html.count("<details>") == 3 * len(asked)
         for _, options in asked:
-            assert sum(right for right, *_ in options) == 1 and all(why for *_, why in options)
+            assert sum(right for right, *_ in options) == 1
+            assert all(why for *_, why in options)
 
 
 def test_the_right_letters_follow_no_pattern(quizzes):

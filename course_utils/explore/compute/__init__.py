@@ -1,1 +1,4 @@
-"""What the explorers show, as plain data. Nothing here imports a widget or matplotlib."""
+"""Compute what the explorers show, as plain data that `scenes.py` describes.
+
+Nothing here imports a widget or matplotlib, so that it can also run in the site's pages.
+"""

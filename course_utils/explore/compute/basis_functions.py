@@ -1,40 +1,45 @@
-"""Families of M basis functions on [−1, 1], their weighted sum, and what it does outside."""
+"""Scenes for `explore.basis`: a fit on M basis functions, inside [−1, 1] and outside it.
+
+Each family is a function that takes the points x and M, and returns a column for each function.
+"""
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from course_utils.explore.compute.regression_data import peak, sample
+from course_utils.explore.compute.samples import peak, regression_sample
 from course_utils.explore.compute.scenes import Data, frames, graphs, mark, path
 from course_utils.settings import tr
 
-FEWEST, MOST, N, NOISE = 4, 20, 60, 0.2
-CURVE = np.linspace(-2, 2, 201)
-NEW = np.linspace(-2, 2, 1601)[1::2]
+MIN_M, MAX_M, N, NOISE = 4, 20, 60, 0.2
+X_DRAWN = np.linspace(-2, 2, 201)
+X_TEST = np.linspace(-2, 2, 1601)[1::2]
 AXES: Data = {"xlim": [-2, 2], "xlabel": "x"}
 
 
 def polynomials(x: np.ndarray, M: int) -> np.ndarray:
+    """Return the Legendre polynomials of degrees 0 to M − 1."""
     return legvander(x, M - 1)
 
 
 def bins(x: np.ndarray, M: int) -> np.ndarray:
+    """Return the indicators of M equal bins. The first and the last bin extend outwards."""
     return np.eye(M)[np.digitize(x, np.linspace(-1, 1, M + 1)[1:-1])]
 
 
 def splines(x: np.ndarray, M: int) -> np.ndarray:
-    """Cubic B-splines on even knots, held constant outside, as scikit-learn's are."""
+    """Return cubic B-splines on even knots. As in scikit-learn, they are constant outside."""
     u = np.abs((np.clip(x, -1, 1)[:, None] + 1) / 2 * (M - 3) + 1 - np.arange(M))
     return (np.maximum(2 - u, 0) ** 3 - 4 * np.maximum(1 - u, 0) ** 3) / 6
 
 
 def bumps(x: np.ndarray, M: int) -> np.ndarray:
-    """Each is as wide as the step between their centres."""
+    """Return Gaussian radial basis functions, each as wide as the step between their centres."""
     centres, width = np.linspace(-1, 1, M, retstep=True)
     return np.exp(-(((x[:, None] - centres) / width) ** 2) / 2)
 
 
 def waves(x: np.ndarray, M: int) -> np.ndarray:
-    """1, sin πx, cos πx, sin 2πx, …"""
+    """Return the Fourier basis: 1, sin πx, cos πx, sin 2πx, …"""
     m = np.arange(M)
     angles = np.pi * x[:, None] * ((m + 1) // 2)
     return np.where(m % 2, np.sin(angles), np.cos(angles))
@@ -49,19 +54,23 @@ TARGETS = {
 }
 
 
-def _outside() -> list[Data]:
+def _grey_sides() -> list[Data]:
+    """Return the marks that shade both sides of the range of the data."""
     sides = ([[a, -9], [b, -9], [b, 9], [a, 9]] for a, b in [(-2, -1), (1, 2)])
     return [path(side, fill=True, color="grey", alpha=0.16) for side in sides]
 
 
-def _rms(misses: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(misses**2)))
+def _rms(residuals: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(residuals**2)))
 
 
-def _errors(M: int, e_in: float, misses: np.ndarray) -> list[str]:
-    """Root mean squares, as in lesson 09. New readings are as noisy as the old."""
-    within = np.abs(NEW) < 1
-    inside, outside = (np.hypot(_rms(misses[part]), NOISE) for part in (within, ~within))
+def _error_text(M: int, e_in: float, residuals: np.ndarray) -> list[str]:
+    """Return the readout. Errors are RMSE, as in lesson 09.
+
+    `residuals` are measured from the target function at `X_TEST`, so E_out adds the noise to them.
+    """
+    within = np.abs(X_TEST) < 1
+    inside, outside = (np.hypot(_rms(residuals[part]), NOISE) for part in (within, ~within))
     return [
         tr(
             f"M = {M} functions for {N} points: E_in = {e_in:.3f}",
@@ -77,14 +86,15 @@ def _errors(M: int, e_in: float, misses: np.ndarray) -> list[str]:
 
 
 def by_size(family: str, target: str, seed: int) -> Data:
-    columns, f = FAMILIES[family], TARGETS[target]
-    x, y = sample(f, N, NOISE, np.random.default_rng(seed))
+    """Return a scene for each number of functions M."""
+    basis, f = FAMILIES[family], TARGETS[target]
+    x, y = regression_sample(f, N, NOISE, np.random.default_rng(seed))
     left = AXES | {"ylim": [-1.5, 1.5], "ylabel": "φ(x)"}
     right = AXES | {"ylim": [-2, 2.6], "ylabel": "y", "title": "g = Σ w·φ"}
     scenes = []
-    for M in range(FEWEST, MOST + 1):
-        w = np.linalg.lstsq(columns(x, M), y)[0]
-        Z = columns(CURVE, M).T
+    for M in range(MIN_M, MAX_M + 1):
+        w = np.linalg.lstsq(basis(x, M), y)[0]
+        Z = basis(X_DRAWN, M).T
         functions = [
             graphs(Z, left, color="blue", alpha=0.4, width=1),
             graphs(Z[[M // 2]], left, color="blue", width=2.6),  # one stands out, to show its shape
@@ -95,7 +105,12 @@ def by_size(family: str, target: str, seed: int) -> Data:
             left | {"title": f"M = {M}", "marks": ["outside", *functions]},
             right | {"marks": ["outside", parts, "truth", fit]},
         ]
-        e_in = _rms(columns(x, M) @ w - y)
-        scenes.append({"panels": panels, "text": _errors(M, e_in, columns(NEW, M) @ w - f(NEW))})
-    truth = [graphs([f(CURVE)], right, dash=True, label="f"), mark("rings", np.c_[x, y], size=2.2)]
-    return frames(scenes, "M", outside=_outside(), truth=truth)
+        e_in = _rms(basis(x, M) @ w - y)
+        scenes.append(
+            {"panels": panels, "text": _error_text(M, e_in, basis(X_TEST, M) @ w - f(X_TEST))}
+        )
+    truth = [
+        graphs([f(X_DRAWN)], right, dash=True, label="f"),
+        mark("rings", np.c_[x, y], size=2.2),
+    ]
+    return frames(scenes, "M", outside=_grey_sides(), truth=truth)

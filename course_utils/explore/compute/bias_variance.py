@@ -1,65 +1,70 @@
-"""Many fits round their mean, and their error as bias², variance and noise."""
+"""Scenes for `explore.bias_variance`: fits to many samples, and their error in three parts."""
 
 from functools import lru_cache
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from course_utils.explore.compute.regression_data import Readings, peak, sample
+from course_utils.explore.compute.samples import Sample, peak, regression_sample
 from course_utils.explore.compute.scenes import Data, cursor, frames, graphs, mark, path
 from course_utils.settings import tr
 
-TOP = 10
+MAX_DEGREE = 10
 SAMPLES, SHOWN = 200, 25
-PLANE: Data = {"xlim": [-1, 1], "ylim": [-2, 2.6], "xlabel": "x", "ylabel": "y"}
-CURVE = np.linspace(-1, 1, 81)
-NEW = np.linspace(-1, 1, 201)[1::2]  # the middles of 100 slices, on which errors are measured
+FITS_PANEL: Data = {"xlim": [-1, 1], "ylim": [-2, 2.6], "xlabel": "x", "ylabel": "y"}
+X_DRAWN = np.linspace(-1, 1, 81)
+X_TEST = np.linspace(-1, 1, 201)[1::2]  # the midpoints of 100 equal slices
 
 
-def _orthonormal(x: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Polynomials that are orthonormal on x, by degree: their values on x, and at `at`."""
-    U, R = np.linalg.qr(legvander(x, TOP))
-    return U, legvander(at, TOP) @ np.linalg.inv(R)
+def _orthonormal_basis(x: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return polynomials that are orthonormal on x: their values on x, and at `at`."""
+    U, R = np.linalg.qr(legvander(x, MAX_DEGREE))
+    return U, legvander(at, MAX_DEGREE) @ np.linalg.inv(R)
 
 
 def _fits(x: np.ndarray, y: np.ndarray, at: np.ndarray) -> np.ndarray:
-    """Least squares, a row for each degree: each adds one term to the one before."""
-    U, B = _orthonormal(x, at)
+    """Return the least-squares fit of each degree, evaluated at `at`, with a row for each degree.
+
+    In an orthonormal basis, each degree's fit is the one before plus one more term.
+    """
+    U, B = _orthonormal_basis(x, at)
     return np.cumsum(B * (y @ U), axis=1).T
 
 
-def own_sample(N: int, noise: float, seed: int) -> Readings:
-    """The first of the samples, whose points the reader may move."""
-    return sample(peak, N, noise, np.random.default_rng(seed))
+def first_sample(N: int, noise: float, seed: int) -> Sample:
+    """Return the first of the samples, which is the one whose points the reader can drag."""
+    return regression_sample(peak, N, noise, np.random.default_rng(seed))
 
 
 @lru_cache(maxsize=1)  # moving a point changes none of this
 def _experiment(N: int, noise: float, seed: int) -> tuple[np.ndarray, Data]:
-    """Every sample's curves, and for each degree the three parts and the error on new readings."""
-    rng, at = np.random.default_rng(seed), np.r_[CURVE, NEW]
-    fits = np.array([_fits(*sample(peak, N, noise, rng), at) for _ in range(SAMPLES)])
-    curves, g = np.split(fits, [len(CURVE)], axis=2)
-    y_new = peak(NEW) + noise * rng.normal(size=(SAMPLES, 1, len(NEW)))
+    """Fit every sample. Return the curves, and each degree's noise, bias², variance and E_out."""
+    rng, at = np.random.default_rng(seed), np.r_[X_DRAWN, X_TEST]
+    fits = np.array([_fits(*regression_sample(peak, N, noise, rng), at) for _ in range(SAMPLES)])
+    curves, g = np.split(fits, [len(X_DRAWN)], axis=2)
+    y_new = peak(X_TEST) + noise * rng.normal(size=(SAMPLES, 1, len(X_TEST)))
     return curves, {
-        "noise": np.full(TOP + 1, noise**2),
-        "bias": np.mean((g.mean(axis=0) - peak(NEW)) ** 2, axis=1),
+        "noise": np.full(MAX_DEGREE + 1, noise**2),
+        "bias": np.mean((g.mean(axis=0) - peak(X_TEST)) ** 2, axis=1),
         "variance": g.var(axis=0).mean(axis=1),
         "e_out": np.mean((g - y_new) ** 2, axis=(0, 2)),
     }
 
 
-def _stack(errors: Data) -> list[Data]:
+def _stacked_areas(errors: Data) -> list[Data]:
+    """Return the marks of the error chart: the three parts stacked, and the measured E_out."""
     layers = [("noise", "σ²", "grey"), ("bias", "bias²", "orange"), ("variance", "var", "blue")]
-    Q, floor, marks = np.arange(TOP + 1), np.zeros(TOP + 1), []
+    Q, bottom, marks = np.arange(MAX_DEGREE + 1), np.zeros(MAX_DEGREE + 1), []
     for part, label, color in layers:
-        roof = floor + errors[part]
-        outline = np.r_[np.c_[Q, roof], np.c_[Q, floor][::-1]]
+        top = bottom + errors[part]
+        outline = np.r_[np.c_[Q, top], np.c_[Q, bottom][::-1]]
         marks.append(path(outline, fill=True, color=color, alpha=0.45, label=label))
-        floor = roof
+        bottom = top
     return [*marks, path(np.c_[Q, errors["e_out"]], color="purple", dots="s", label="E_out")]
 
 
-def _sum(errors: Data, Q: int) -> list[str]:
+def _error_text(errors: Data, Q: int) -> list[str]:
+    """Return the readout's lines that add up the three parts and give the measured E_out."""
     noise, bias, variance, e_out = (values[Q] for values in errors.values())
     parts = f"{bias:.3f} + {variance:.3f} + {noise:.3f} = {bias + variance + noise:.3f}"
     return [
@@ -74,13 +79,14 @@ def _sum(errors: Data, Q: int) -> list[str]:
     ]
 
 
-def _reaction(shift: np.ndarray, swing: np.ndarray) -> str:
-    if not shift.any():
+def _drag_text(point_moves: np.ndarray, fit_moves: np.ndarray) -> str:
+    """Return the readout's line on how far the dragged points and the fit have moved."""
+    if not point_moves.any():
         return tr(
             "Drag a point up or down: the green fit follows.",
             "上下拖动一个点，绿色的拟合曲线会跟着动。",
         )
-    points, fit = np.abs(shift).max(), np.abs(swing).max()
+    points, fit = np.abs(point_moves).max(), np.abs(fit_moves).max()
     return tr(
         f"Your points moved by up to {points:.2f}, and the green fit by up to {fit:.2f}.",
         f"你的点最多移动了 {points:.2f}，绿色的拟合曲线最多移动了 {fit:.2f}。",
@@ -88,28 +94,28 @@ def _reaction(shift: np.ndarray, swing: np.ndarray) -> str:
 
 
 def by_degree(N: int, noise: float, seed: int, heights: dict[int, float]) -> Data:
-    """`heights` has the new y of each point that the reader has moved."""
+    """Return a scene for each degree Q. `heights` maps each dragged point's index to its new y."""
     curves, errors = _experiment(N, noise, seed)
-    x, drawn = own_sample(N, noise, seed)
-    y = np.array([heights.get(n, drawn[n]) for n in range(N)])
-    own, xy = _fits(x, y, CURVE), np.c_[x, y].round(4).tolist()
-    highest = 1.25 * errors["e_out"][0]  # a wild fit leaves the chart, and does not flatten it
-    chart = {"xlim": [0, TOP], "ylim": [0, 1.2 * highest], "xlabel": "Q", "ylabel": "E"}
+    x, y_original = first_sample(N, noise, seed)
+    y = np.array([heights.get(n, y_original[n]) for n in range(N)])
+    first_fits, xy = _fits(x, y, X_DRAWN), np.c_[x, y].round(4).tolist()
+    highest = 1.25 * errors["e_out"][0]  # a huge error leaves the chart instead of flattening it
+    chart = {"xlim": [0, MAX_DEGREE], "ylim": [0, 1.2 * highest], "xlabel": "Q", "ylabel": "E"}
     scenes = []
-    for Q in range(TOP + 1):
+    for Q in range(MAX_DEGREE + 1):
         marks = [
-            graphs(curves[:SHOWN, Q], PLANE, color="blue", alpha=0.25, width=1),
-            graphs([peak(CURVE)], PLANE, dash=True, label="f"),
-            graphs([curves[:, Q].mean(axis=0)], PLANE, color="orange", width=3, label="ḡ"),
-            path(np.c_[CURVE, own[Q]], color="green", width=2.4, label="g", follows=True),
+            graphs(curves[:SHOWN, Q], FITS_PANEL, color="blue", alpha=0.25, width=1),
+            graphs([peak(X_DRAWN)], FITS_PANEL, dash=True, label="f"),
+            graphs([curves[:, Q].mean(axis=0)], FITS_PANEL, color="orange", width=3, label="ḡ"),
+            path(np.c_[X_DRAWN, first_fits[Q]], color="green", width=2.4, label="g", follows=True),
             mark("rings", xy, size=3.5, width=1.6, color="green", follows=True),
         ]
         handles = {"clicks": True, "drags": {"xy": xy, "terms": Q + 1}}
-        plane = PLANE | handles | {"title": "g₁ … g₂₅", "marks": marks}
+        fits_panel = FITS_PANEL | handles | {"title": "g₁ … g₂₅", "marks": marks}
         title = f"E_out = {errors['e_out'][Q]:.3f}"
         parts = chart | {"title": title, "marks": ["stack", cursor(Q, highest)]}
-        text = [*_sum(errors, Q), _reaction(y - drawn, own[Q] - curves[0, Q])]
-        scenes.append({"panels": [plane, parts], "text": text})
-    U, B = _orthonormal(x, CURVE)
+        text = [*_error_text(errors, Q), _drag_text(y - y_original, first_fits[Q] - curves[0, Q])]
+        scenes.append({"panels": [fits_panel, parts], "text": text})
+    U, B = _orthonormal_basis(x, X_DRAWN)
     basis = {"at_points": U.round(6).tolist(), "at_curve": B.round(6).tolist()}
-    return frames(scenes, "Q", stack=_stack(errors)) | {"basis": basis}
+    return frames(scenes, "Q", stack=_stacked_areas(errors)) | {"basis": basis}

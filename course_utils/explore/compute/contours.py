@@ -1,4 +1,7 @@
-"""Marching squares. contourpy does the same, but scenes must need NumPy alone to run in a page."""
+"""Trace the zero contours of values on a grid, by marching squares.
+
+contourpy does the same, but scenes may use only NumPy, so that they run in the site's pages.
+"""
 
 import numpy as np
 
@@ -6,9 +9,10 @@ _CORNERS = [(0, 0), (0, 1), (1, 1), (1, 0)]  # a cell's, anticlockwise, as (row,
 
 
 def _crossings(inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each piece of outline, the edge of its cell where it starts and the one where it ends.
+    """Return the cell edge where each segment of a contour starts, and the edge where it ends.
 
-    An edge is its inner node and its outer one. The inside lies to the left of each piece.
+    An edge is a pair of flat indices: its node inside the region, then its node outside. Each
+    segment has the inside on its left.
     """
     rows, columns = inside.shape
     count = np.sum([inside[i : rows - 1 + i, j : columns - 1 + j] for i, j in _CORNERS], axis=0)
@@ -23,6 +27,7 @@ def _crossings(inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _cycles(following: list[int]) -> list[list[int]]:
+    """Split a permutation into its cycles. Each cycle repeats its first element at its end."""
     cycles, seen = [], set()
     for at in range(len(following)):
         cycle = []
@@ -35,9 +40,9 @@ def _cycles(following: list[int]) -> list[list[int]]:
     return cycles
 
 
-def outlines(s: np.ndarray, u: np.ndarray) -> list[np.ndarray]:
-    """Closed loops round where s > 0, given that s[i, j] is the value at (u[j], u[i])."""
-    s, u = np.pad(s, 1, constant_values=-1), np.pad(u, 1, mode="edge")  # a rim closes every loop
+def zero_contours(s: np.ndarray, u: np.ndarray) -> list[np.ndarray]:
+    """Return closed polygons round the area where s > 0. s[i, j] is the value at (u[j], u[i])."""
+    s, u = np.pad(s, 1, constant_values=-1), np.pad(u, 1, mode="edge")  # a border closes each loop
     starts, ends = _crossings(s > 0)
     piece_from = {(inner, outer): i for i, (inner, outer) in enumerate(starts.tolist())}
     following = [piece_from[inner, outer] for inner, outer in ends.tolist()]

@@ -1,4 +1,4 @@
-"""What a degree costs: terms, memory and the VC bound."""
+"""Scenes for `explore.cost`: the number of terms, the memory and the VC bound of each degree."""
 
 from collections.abc import Sequence
 from math import log10
@@ -11,28 +11,31 @@ from course_utils.maths.capacity import vc_bound
 from course_utils.maths.transforms import n_terms
 from course_utils.settings import tr
 
-TOP = 20
+MAX_DEGREE = 20
 
 
 def _log_chart(
     values: Sequence[float], level: float, name: str, ylabel: str, title: str
 ) -> tuple[Data, list[Data]]:
-    """The values against Q on a log scale, and a dashed rule called `name` at `level`."""
+    """Return a panel and its marks: `values` against Q on a log scale, and a line at `level`."""
     logs = [log10(value) for value in values]
     low, high = int(np.floor(min(*logs, log10(level)))), int(max(*logs, log10(level))) + 1
     ticks = power_ticks(range(low, high + 1, 1 + (high - low) // 6))
     panel = {
-        "xlim": [-0.5, TOP + 0.5],
+        "xlim": [-0.5, MAX_DEGREE + 0.5],
         "ylim": [low - 0.04 * (high - low), high + 0.1 * (high - low)],
         "yticks": ticks,
     }
-    rule = path([[-1, log10(level)], [TOP + 1, log10(level)]], color="green", dash=True, label=name)
+    rule = path(
+        [[-1, log10(level)], [MAX_DEGREE + 1, log10(level)]], color="green", dash=True, label=name
+    )
     curve = path(list(enumerate(logs)), dots="o")
     return panel | {"xlabel": "Q", "ylabel": ylabel, "title": title}, [curve, rule]
 
 
 def by_degree(d: int, N: int) -> Data:
-    terms = [n_terms(d, Q) for Q in range(TOP + 1)]
+    """Return a scene for each degree Q, for N points with d features."""
+    terms = [n_terms(d, Q) for Q in range(MAX_DEGREE + 1)]
     bounds = [vc_bound(N, n) for n in terms]
     charts = [
         _log_chart(terms, N, f"N = {N:,}", "C(Q + d, d)", tr("Terms", "项数")),

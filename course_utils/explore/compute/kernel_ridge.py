@@ -1,4 +1,4 @@
-"""Kernel ridge: the boundary, each point's pull, and the size of K beside that of Z."""
+"""Scenes for `explore.kernel`: kernel ridge, its dual coefficients β, and the sizes of K and Z."""
 
 from collections.abc import Iterator
 from math import log10
@@ -6,6 +6,7 @@ from math import log10
 import numpy as np
 
 from course_utils import datasets
+from course_utils.explore.compute.samples import held_out_sample
 from course_utils.explore.compute.scenes import (
     SQUARE,
     Data,
@@ -14,38 +15,38 @@ from course_utils.explore.compute.scenes import (
     mark,
     path,
     points,
-    positive,
     power_ticks,
+    region_of_scores,
     x_space,
 )
 from course_utils.maths.transforms import n_terms
 from course_utils.models.polynomial import error
 from course_utils.settings import tr
 
-TOP, NOISE, TEST_POINTS, GRID = 15, 0.1, 4000, 90
-MANY = 100  # features, as in the case that lesson 04 refused
+MAX_DETAIL, NOISE, GRID = 15, 0.1, 90
+MANY_D = 100  # as in lesson 04, where Z is too large to build
 
 
 def polynomial(A: np.ndarray, B: np.ndarray) -> Iterator[np.ndarray]:
-    """(1 + xᵀx′)^k for k = 1, 2, …"""
+    """Yield the kernel matrices (1 + xᵀx′)^k between the rows of A and B, for k = 1, 2, …"""
     K = base = 1 + A @ B.T
-    for _ in range(TOP):
+    for _ in range(MAX_DETAIL):
         yield K
         K = K * base
 
 
 def gaussian(A: np.ndarray, B: np.ndarray) -> Iterator[np.ndarray]:
-    """exp(−‖x − x′‖² / 2ℓ²) for the widths ℓ = 1, 1/2, …"""
+    """Yield the kernel matrices exp(−‖x − x′‖² / 2ℓ²), for the widths ℓ = 1, 1/2, 1/3, …"""
     squares = (A[:, :1] - B[:, 0]) ** 2 + (A[:, 1:] - B[:, 1]) ** 2
-    for k in range(1, TOP + 1):
+    for k in range(1, MAX_DETAIL + 1):
         yield np.exp(squares * (-(k**2) / 2))
 
 
 KERNELS = {"polynomial": polynomial, "gaussian": gaussian}
 
 
-def _pulls(X: np.ndarray, beta: np.ndarray) -> list[Data]:
-    """A disc's area is its |β|, as a share of the largest."""
+def _dual_coefficient_discs(X: np.ndarray, beta: np.ndarray) -> list[Data]:
+    """Return a disc on each point, with an area in proportion to its |β|."""
     sizes = np.round(12 * np.sqrt(np.abs(beta) / np.abs(beta).max()), 1)
     return [
         mark("discs", X[side].round(4), sizes=sizes[side].tolist(), color=color, alpha=0.4)
@@ -53,22 +54,28 @@ def _pulls(X: np.ndarray, beta: np.ndarray) -> list[Data]:
     ]
 
 
-def _sizes(kind: str, N: int) -> list[Data]:
-    K = path([[k, 2 * log10(N)] for k in (1, TOP)], color="green", width=3, label="K")
+def _storage_curves(kind: str, N: int) -> list[Data]:
+    """Return curves of how many numbers K and Z hold, on a log scale."""
+    K = path([[k, 2 * log10(N)] for k in (1, MAX_DETAIL)], color="green", width=3, label="K")
     if kind == "gaussian":
-        return [K, mark("text", [[TOP / 2 + 0.5, 15]], text="Z: N × ∞", color="purple")]
+        return [K, mark("text", [[MAX_DETAIL / 2 + 0.5, 15]], text="Z: N × ∞", color="purple")]
 
     def Z(d: int, **style: bool) -> Data:
-        xy = [[Q, log10(N * n_terms(d, Q))] for Q in range(1, TOP + 1)]
+        xy = [[Q, log10(N * n_terms(d, Q))] for Q in range(1, MAX_DETAIL + 1)]
         return path(xy, color="purple", label=f"Z, d = {d}", **style)
 
-    return [K, Z(2), Z(MANY, dash=True)]
+    return [K, Z(2), Z(MANY_D, dash=True)]
 
 
-def _chart(kind: str, k: int) -> Data:
+def _storage_chart(kind: str, k: int) -> Data:
+    """Return the panel of those curves, with the cursor at k."""
     here = path([[k, 0], [k, 21]], color="grey", width=5, alpha=0.35)
     name = "Q" if kind == "polynomial" else "1/ℓ"
-    limits = {"xlim": [0.5, TOP + 0.5], "ylim": [0, 25], "yticks": power_ticks(range(0, 21, 5))}
+    limits = {
+        "xlim": [0.5, MAX_DETAIL + 0.5],
+        "ylim": [0, 25],
+        "yticks": power_ticks(range(0, 21, 5)),
+    }
     labels = {
         "xlabel": name,
         "ylabel": tr("numbers to store", "要存储的数"),
@@ -77,27 +84,29 @@ def _chart(kind: str, k: int) -> Data:
     return limits | labels | {"marks": [here, "sizes"]}
 
 
-def _cost(kind: str, k: int, N: int) -> str:
+def _storage_text(kind: str, k: int, N: int) -> str:
+    """Return the readout's line on how many numbers K and Z hold."""
     if kind == "gaussian":
         return tr(
             f"Width ℓ = {1 / k:.2f}. K has {N * N:,} numbers. Z would have columns without end.",
             f"宽度 ℓ = {1 / k:.2f}。K 有 {N * N:,} 个数；Z 则会有无穷多列。",
         )
-    here, there = N * n_terms(2, k), float(N * n_terms(MANY, k))
+    here, there = N * n_terms(2, k), float(N * n_terms(MANY_D, k))
     return tr(
-        f"K has {N * N:,} numbers. Z would have {here:,}, or {there:.2g} with {MANY} features.",
-        f"K 有 {N * N:,} 个数；Z 会有 {here:,} 个，若有 {MANY} 个特征则是 {there:.2g} 个。",
+        f"K has {N * N:,} numbers. Z would have {here:,}, or {there:.2g} with {MANY_D} features.",
+        f"K 有 {N * N:,} 个数；Z 会有 {here:,} 个，若有 {MANY_D} 个特征则是 {there:.2g} 个。",
     )
 
 
 def by_detail(kind: str, log_penalty: float, N: int, data: str, seed: int) -> Data:
+    """Return a scene for each k, which is the polynomial's degree or the Gaussian's 1 / width."""
     X, y = getattr(datasets, data)(N, noise=NOISE, rng=seed)
-    X_test, y_test = getattr(datasets, data)(TEST_POINTS, noise=NOISE, rng=1000)
+    X_test, y_test = held_out_sample(data, NOISE)
     scenes = []
     for k, rows in enumerate(KERNELS[kind](np.r_[X, X_test, grid_points(SQUARE, GRID)], X), 1):
         beta = np.linalg.solve(rows[:N] + 10.0**log_penalty * np.eye(N), y)
-        s, s_test, s_grid = np.split(rows @ beta, [N, N + TEST_POINTS])
-        marks = [positive(s_grid, fill=True), *_pulls(X, beta), "points"]
+        s, s_test, s_grid = np.split(rows @ beta, [N, N + len(y_test)])
+        marks = [region_of_scores(s_grid, fill=True), *_dual_coefficient_discs(X, beta), "points"]
         errors = f"E_in = {error(s, y):.3f}, E_out = {error(s_test, y_test):.3f}"
         largest = f"{np.abs(beta).max():.3g}"
         text = [
@@ -106,7 +115,9 @@ def by_detail(kind: str, log_penalty: float, N: int, data: str, seed: int) -> Da
                 f"A disc's area is its point's pull |β|, relative to the largest, {largest}.",
                 f"圆斑的面积表示该点的拉力 |β| 与最大拉力之比；最大拉力是 {largest}。",
             ),
-            _cost(kind, k, N),
+            _storage_text(kind, k, N),
         ]
-        scenes.append({"panels": [x_space() | {"marks": marks}, _chart(kind, k)], "text": text})
-    return frames(scenes, "detail", points=[points(X, y)], sizes=_sizes(kind, N))
+        scenes.append(
+            {"panels": [x_space() | {"marks": marks}, _storage_chart(kind, k)], "text": text}
+        )
+    return frames(scenes, "detail", points=[points(X, y)], sizes=_storage_curves(kind, N))

@@ -1,4 +1,4 @@
-"""PLA and pocket, update by update."""
+"""Scenes for `explore.perceptron`: PLA and the pocket algorithm, one update at a time."""
 
 from itertools import islice
 
@@ -20,10 +20,11 @@ from course_utils.maths import solvers
 from course_utils.maths.transforms import phi
 from course_utils.settings import tr
 
-UPDATES = 100
+MAX_UPDATES = 100
 
 
-def _state(t: int, step: solvers.Step) -> str:
+def _step_text(t: int, step: solvers.Step) -> str:
+    """Return the readout's line on the weights after t updates, and on what PLA does next."""
     w = ", ".join(f"{weight:.2f}" for weight in step.w).replace("-", "−")
     updates = plural("update", t)
     if step.row is None:
@@ -37,10 +38,11 @@ def _state(t: int, step: solvers.Step) -> str:
     )
 
 
-def run(data: str, seed: int) -> Data:
+def by_update(data: str, seed: int) -> Data:
+    """Return a scene for each update. `data` is "separable", "noisy" or "circle"."""
     generate = datasets.circle if data == "circle" else datasets.noisy_line
     X, y = generate(40, noise=0.1 if data == "noisy" else 0, rng=seed)
-    steps = list(islice(solvers.pla_steps(phi(X, 1), y, np.zeros(3)), UPDATES + 1))
+    steps = list(islice(solvers.pla_steps(phi(X, 1), y, np.zeros(3)), MAX_UPDATES + 1))
     errors = np.array([solvers.mistakes(step.scores, y) for step in steps]) / len(y)
     t_all = np.arange(len(steps))
     last, highest = max(len(steps), 10), max(errors.max(), 0.1)
@@ -48,10 +50,10 @@ def run(data: str, seed: int) -> Data:
     chart |= {"xlabel": "t", "ylabel": "E_in", "title": tr("Error", "误差")}
     scenes = []
     for t, step in enumerate(steps):
-        kept = int(errors[: t + 1].argmin())
+        in_pocket = int(errors[: t + 1].argmin())
         marks = [
             conic(step.w, fill=True),
-            conic(steps[kept].w, color="purple", dash=True),
+            conic(steps[in_pocket].w, color="purple", dash=True),
             "points",
         ]
         marks.append(mark("rings", X[(step.scores > 0) != (y > 0)].round(4)))
@@ -63,10 +65,10 @@ def run(data: str, seed: int) -> Data:
             {**chart, "marks": [now, "curves"]},
         ]
         score = tr(
-            f"E_in: PLA {errors[t]:.3f}, pocket (dashed) {errors[kept]:.3f}",
-            f"E_in：PLA {errors[t]:.3f}，口袋算法（虚线）{errors[kept]:.3f}",
+            f"E_in: PLA {errors[t]:.3f}, pocket (dashed) {errors[in_pocket]:.3f}",
+            f"E_in：PLA {errors[t]:.3f}，口袋算法（虚线）{errors[in_pocket]:.3f}",
         )
-        scenes.append({"panels": panels, "text": [_state(t, step), score]})
+        scenes.append({"panels": panels, "text": [_step_text(t, step), score]})
     curves = [
         path(np.c_[t_all, errors], label="PLA", width=1),
         path(

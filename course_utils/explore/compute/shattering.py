@@ -1,4 +1,4 @@
-"""Which labellings of a few points a degree can give."""
+"""The scene for `explore.shatter`: whether a degree can separate a labelling of a few points."""
 
 from functools import cache
 
@@ -15,6 +15,7 @@ _SCATTERED = [(-0.7, -0.6), (0.75, -0.5), (0.05, 0.8), (0.1, -0.15), (-0.75, 0.4
 
 
 def positions(places: str, N: int) -> np.ndarray:
+    """Return N points that lie on a "circle", on a "line", or "scattered"."""
     if places == "circle":
         angles = 2 * np.pi * np.arange(N) / N + 0.3
         return 0.75 * np.c_[np.cos(angles), np.sin(angles)]
@@ -24,22 +25,27 @@ def positions(places: str, N: int) -> np.ndarray:
 
 
 @cache
-def _possible(places: str, N: int, Q: int) -> int:
+def _separable_count(places: str, N: int, Q: int) -> int:
+    """Return how many of the 2^N labellings degree Q can separate."""
     return count_dichotomies(phi(positions(places, N), Q))
 
 
-def _separator(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
-    """The proof's own weights. `capacity.separator` needs HiGHS, which the site's Python lacks."""
+def _separating_weights(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
+    """Return weights that classify every row correctly, or None if there are none.
+
+    `capacity.separator` would do this too, but it needs SciPy, which the site's Python lacks.
+    """
     prover = Prover(Z)
     w = prover.decide(np.arange(len(Z)), y).w
     return None if w is None else prover.matrix.to_Z(w)
 
 
-def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:
+def of_labelling(Q: int, N: int, places: str, labelling: int) -> Data:
+    """Return the scene for one labelling, in which bit n is 1 if point n is a ○."""
     X = positions(places, N)
     y = np.where(labelling >> np.arange(N) & 1, 1, -1)  # bit n is point n's label
     marks, title = [points(X, y, size=8)], f"Q = {Q}, N = {N}"
-    if (w := _separator(phi(X, Q), y)) is None:
+    if (w := _separating_weights(phi(X, Q), y)) is None:
         title += tr(": impossible", "：不可能")
         verdict = tr(
             "Impossible: no curve of this degree gives these labels.",
@@ -50,7 +56,7 @@ def verdict_on(Q: int, N: int, places: str, labelling: int) -> Data:
             "Separable: the shading shows one way to do it.", "可分：图中的底色就是一种分法。"
         )
         marks.insert(0, region(lambda P: phi(P, Q) @ w, SQUARE, fill=True))
-    count, n = _possible(places, N, Q), n_terms(2, Q)
+    count, n = _separable_count(places, N, Q), n_terms(2, Q)
     tally = tr(
         f"With {n} {plural('term', n)}, {count} of the {2**N} labellings are possible.",
         f"用 {n} 项，{2**N} 种标法中有 {count} 种可以实现。",

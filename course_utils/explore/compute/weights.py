@@ -1,4 +1,8 @@
-"""Scenes in which the reader sets the weights. `weights_scene` has a twin in js/current_scene.js."""
+"""Scenes for `explore.line`, `explore.weights` and `explore.match`, whose sliders are weights.
+
+Six sliders have too many positions to compute in advance. So Python sends the browser a
+specification, and js/current_scene.js builds each scene from it, as `weights_scene` does here.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,8 +18,8 @@ from course_utils.maths.min_error import min_error
 from course_utils.maths.transforms import phi
 from course_utils.settings import tr
 
-GALLERY = [(0.6, -1, -1), (-0.6, 1, 1), (0.6, -1, -2), (0.6, -1, 2), (0.6, 1, 2)]
-CONICS = [
+THREE_TERM_PRESETS = [(0.6, -1, -1), (-0.6, 1, 1), (0.6, -1, -2), (0.6, -1, 2), (0.6, 1, 2)]
+SIX_TERM_PRESETS = [
     (0.5, 0.8, -0.8, -2, 1.5, -2),
     (0.6, 0, 0, -1, 0, -1),
     (0.2, 0, 0, -1, 2, 1),
@@ -35,11 +39,14 @@ TARGETS = [
     (-0.2, 0, 0, 0, 1, 0),
     (0.4, 0, 0, -1, 1.4, -1),
 ]
-COLUMNS = {3: [0, 3, 5], 6: [0, 1, 2, 3, 4, 5]}  # of Φ₂
+COLUMNS = {3: [0, 3, 5], 6: [0, 1, 2, 3, 4, 5]}  # the columns of Φ₂ that the sliders weight
 
 
 def _spec(X: np.ndarray, y: np.ndarray, columns: list[int], *more: Data, **options: Any) -> Data:
-    """All that `weights_scene` needs, bar the weights."""
+    """Return the specification of an explorer: all that `weights_scene` needs except the weights.
+
+    There is a slider for each of these `columns` of Φ₂. `more` are the panels beside X space.
+    """
     say = words() | {
         "agreement": tr(
             "You agree with the target on {}% of the square.", "正方形内有 {}% 与目标一致。"
@@ -62,18 +69,21 @@ def _spec(X: np.ndarray, y: np.ndarray, columns: list[int], *more: Data, **optio
 
 
 @cache
-def _best_line() -> float:
+def _best_lines_error() -> float:
+    """Return the lowest E_in that any line has on the circle data."""
     X, y = datasets.circle(100, rng=1)
     return zero_one_error(phi(X, 1), y, min_error(phi(X, 1), y).w)
 
 
-def lines() -> Data:
-    best = _best_line()
+def line() -> Data:
+    """Return the specification of `explore.line`."""
+    best = _best_lines_error()
     record = tr(f"The best of all lines has E_in = {best:.2f}.", f"最好的直线 E_in = {best:.2f}。")
     return _spec(*datasets.circle(100, rng=1), [0, 1, 2], extra=[record])
 
 
 def both_spaces(terms: int) -> Data:
+    """Return the specification of `explore.weights`, which shows Z space beside X space."""
     z: Data
     if terms == 3:
         X, y = datasets.circle(100, rng=1)
@@ -86,17 +96,20 @@ def both_spaces(terms: int) -> Data:
     return _spec(X, y, COLUMNS[terms], z)
 
 
-def puzzle(level: int) -> Data:
+def match(level: int) -> Data:
+    """Return the specification of one level of `explore.match`."""
     X, _ = datasets.circle(100, rng=2)
     target = list(TARGETS[level - 1])
     return _spec(X, np.where(phi(X, 2) @ target > 0, 1, -1), COLUMNS[6], target=target)
 
 
 def _score(w: Sequence[float], x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return wᵀΦ₂(x, y), summed in the same order as in the browser so that both round alike."""
     return w[0] + w[1] * x + w[2] * y + w[3] * x * x + w[4] * x * y + w[5] * y * y
 
 
-def _outline(w: Sequence[float], curve: Conic) -> list[Data]:
+def _degenerate_marks(w: Sequence[float], curve: Conic) -> list[Data]:
+    """Return the marks for a point or a double line, which no change of sign reveals."""
     _, d, e, a, b, c = w
     line = [d, 2 * a, b] if abs(a) >= abs(c) else [e, b, 2 * c]
     if curve.kind == "point":
@@ -105,22 +118,27 @@ def _outline(w: Sequence[float], curve: Conic) -> list[Data]:
 
 
 def _agreement(w: Sequence[float], target: Sequence[float]) -> int:
+    """Return the percentage of the square, rounded down, where w and the target agree."""
     u = np.arange(-39, 40, 2) / 40
     x, y = np.meshgrid(u + 1e-4, u + 3e-4)  # off the round numbers, where scores tie at 0
     return int(np.sum((_score(w, x, y) > 0) == (_score(target, x, y) > 0))) // 16
 
 
-def _verdict(share: int, kind: str, wanted: str, say: Data) -> str:
-    if 1 <= share < 99:
+def _match_text(percent: int, kind: str, wanted: str, say: Data) -> str:
+    """Return what to tell a reader whose curve agrees on this percentage of the square."""
+    if 1 <= percent < 99:
         return ""
     if kind != wanted:
-        return say["other kind"].format(say[wanted]) if share else ""
-    return say["matched"] if share else say["swapped"]
+        return say["other kind"].format(say[wanted]) if percent else ""
+    return say["matched"] if percent else say["swapped"]
 
 
 def _z_space(w: Sequence[float], X: np.ndarray, panel: Data) -> tuple[np.ndarray, list, Data]:
-    """The points, the line and the panel. With no `ylim`, Z has too many axes to draw, and is
-    seen along its flat boundary: the height of a point is its score."""
+    """Return the points, the boundary's weights and the panel for Z space.
+
+    A panel with no `ylim` is for a Z with too many axes to draw. That space is seen edge-on to its
+    boundary, so that a point's height is its score.
+    """
     if "ylim" in panel:
         return X * X, [w[0], w[3], w[5]], panel
     s = _score(w, *X.T)
@@ -131,16 +149,22 @@ def _z_space(w: Sequence[float], X: np.ndarray, panel: Data) -> tuple[np.ndarray
 
 
 def weights_scene(w: Sequence[float], spec: Data) -> Data:
+    """Return the scene for the six weights w."""
     X, y, say = np.array(spec["xy"]), np.array(spec["y"]), spec["say"]
     wrong, curve = (_score(w, *X.T) > 0) != (y > 0), classify_conic(w)
-    marks = [conic(w, fill=True), *_outline(w, curve), points(X, y), mark("rings", X[wrong])]
+    marks = [
+        conic(w, fill=True),
+        *_degenerate_marks(w, curve),
+        points(X, y),
+        mark("rings", X[wrong]),
+    ]
     e_in = f"E_in = {wrong.sum()}/{len(y)} = {wrong.mean():.2f}"
     text = [f"h(x) = sign({formula(w)})", str(curve), e_in, *spec["extra"]]
     if target := spec["target"]:
         marks.append(conic(target, color="purple", dash=True))
-        share = _agreement(w, target)
-        verdict = _verdict(share, curve.kind, classify_conic(target).kind, say)
-        text.append(say["agreement"].format(share) + verdict)
+        percent = _agreement(w, target)
+        verdict = _match_text(percent, curve.kind, classify_conic(target).kind, say)
+        text.append(say["agreement"].format(percent) + verdict)
     panels = [spec["panels"][0] | {"marks": marks}]
     for blank in spec["panels"][1:]:
         Z, line, panel = _z_space(w, X, blank)

@@ -1,11 +1,12 @@
-// The view's dealings with Python, which may be slow, busy or gone.
+// Exchange values and messages with the Python kernel, which may be slow, busy or gone.
 
-const PATIENCE = 6000; // milliseconds before "Computing…" gives way to advice
+const OVERDUE_AFTER = 6000; // milliseconds before advice replaces "Computing…"
 
+// Returns the name of the trait that holds a control's value.
 // A selection widget keeps its index in the browser, and its value only in Python.
 export const traitOf = (control) => (control.has("_options_labels") ? "index" : "value");
 
-// Rounded as controls.py rounds it.
+// Returns a control's value, rounded as controls.py rounds it.
 function rounded(control, value) {
   if (typeof value !== "number") return value;
   return control.get("step") === 1 ? Math.round(value) : Number(value.toFixed(10));
@@ -13,17 +14,18 @@ function rounded(control, value) {
 
 export const valueOf = (control) => rounded(control, control.get(traitOf(control)));
 
-// Told 3 by Python, a slider's view may set 2.9999999999999996. That would go back to Python as a
-// change, and undo whatever Python had set in the meantime.
+// Makes a slider's model round every value that it is given. When Python sets 3, the slider's view
+// may set 2.9999999999999996. That would go back to Python as a change, and undo any later value.
 export function roundBeforeSetting(slider) {
   const { set } = Object.getPrototypeOf(slider);
   slider.set = (key, value, options) =>
     set.call(slider, key, key === "value" ? rounded(slider, value) : value, options);
 }
 
-export class Kernel {
-  lost = false;
-  asked = false; // by a click or an upload, which no control shows
+// Sends requests to Python, and tracks whether an answer is due. It calls `changed` to redraw.
+export class KernelConnection {
+  lost = false; // a send has failed
+  asked = false; // a click or an upload awaits its answer
   overdue = false;
   timer = null;
 
@@ -35,7 +37,7 @@ export class Kernel {
     return this.lost || this.channel.comm_live === false;
   }
 
-  // A restart is announced. A kernel that was shut down or has died shows only by a failed send.
+  // Jupyter announces a restart, but only a failed send reveals a kernel that has stopped or died.
   send(content, buffers) {
     try {
       this.channel.send(content, undefined, buffers);
@@ -55,8 +57,9 @@ export class Kernel {
     this.stopWaiting();
   }
 
-  // Whether the picture is behind, with an answer still to come.
-  waits(behind) {
+  // Returns whether an answer is due. `behind` says that the picture does not match the controls.
+  // While it waits, it sends empty messages to find out whether the kernel is still there.
+  isWaiting(behind) {
     if (this.offline || !(behind || this.asked)) {
       this.stopWaiting();
       return false;
@@ -67,7 +70,7 @@ export class Kernel {
         this.overdue = true;
         this.send({});
         this.changed();
-      }, PATIENCE);
+      }, OVERDUE_AFTER);
     }
     return !this.offline;
   }
@@ -78,9 +81,10 @@ export class Kernel {
   }
 }
 
-// A slider that needs a refit should send only the end of a drag. But Colab's, if told so for
-// good, ignores arrow keys and clicks on its track. So it is told only while a handle is held.
-export function quietDrags(sliders, signal) {
+// Makes these sliders send Python only the end of a drag, since each value costs a refit. With
+// `continuous_update` always off, Colab's sliders ignore arrow keys and clicks on the track, so it
+// is off only while a handle is held.
+export function sendOnlyEndsOfDrags(sliders, signal) {
   function listen(type, continuous) {
     const set = (event) => {
       // Not `set`, which would send the change to Python.

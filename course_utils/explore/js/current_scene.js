@@ -1,8 +1,9 @@
-// Which scene the sliders ask for. Most are looked up; a w̃ drag is evaluated here.
-// Every function has its twin in compute/weights.py or compute/current_scene.py.
+// Select the scene that the controls ask for. Most scenes come ready from Python, but those whose
+// sliders are weights are built here. compute/current_scene.py and compute/weights.py do the same
+// in Python and explain each step. tests/explore/test_javascript.py checks that they agree.
 import { classify, describe, formula, score } from "./conic.js";
 
-function outline(w, conic) {
+function degenerateMarks(w, conic) {
   const [, d, e, a, b, c] = w;
   const line = Math.abs(a) >= Math.abs(c) ? [d, 2 * a, b] : [e, b, 2 * c];
   // The score does not change sign across these two, so they need marks of their own.
@@ -10,7 +11,7 @@ function outline(w, conic) {
   return conic.kind === "double line" ? [{ type: "conic", w: [...line, 0, 0, 0] }] : [];
 }
 
-function sample(xy, y, wrong) {
+function pointMarks(xy, y, wrong) {
   return [
     { type: "points", xy, y },
     { type: "rings", xy: xy.filter((_, n) => wrong[n]) },
@@ -28,10 +29,10 @@ function agreement(w, target) {
   return Math.floor(same / 16);
 }
 
-function verdict(share, kind, wanted, say) {
-  if (share >= 1 && share < 99) return "";
-  if (kind !== wanted) return share ? say["other kind"].replace("{}", say[wanted]) : "";
-  return share ? say.matched : say.swapped;
+function matchText(percent, kind, wanted, say) {
+  if (percent >= 1 && percent < 99) return "";
+  if (kind !== wanted) return percent ? say["other kind"].replace("{}", say[wanted]) : "";
+  return percent ? say.matched : say.swapped;
 }
 
 function zSpace(w, xy, panel) {
@@ -47,7 +48,11 @@ export function weightsScene(w, { xy, y, panels, say, target, extra }) {
   const wrong = xy.map((x, n) => score(w, ...x) > 0 !== y[n] > 0);
   const count = wrong.filter(Boolean).length;
   const conic = classify(w);
-  const marks = [{ type: "conic", w, fill: true }, ...outline(w, conic), ...sample(xy, y, wrong)];
+  const marks = [
+    { type: "conic", w, fill: true },
+    ...degenerateMarks(w, conic),
+    ...pointMarks(xy, y, wrong),
+  ];
   const text = [
     `h(x) = sign(${formula(w)})`,
     describe(conic, say),
@@ -56,15 +61,15 @@ export function weightsScene(w, { xy, y, panels, say, target, extra }) {
   ];
   if (target) {
     marks.push({ type: "conic", w: target, color: "purple", dash: true });
-    const share = agreement(w, target);
-    const said = verdict(share, conic.kind, classify(target).kind, say);
-    text.push(say.agreement.replace("{}", share) + said);
+    const percent = agreement(w, target);
+    const said = matchText(percent, conic.kind, classify(target).kind, say);
+    text.push(say.agreement.replace("{}", percent) + said);
   }
   const scene = { panels: [{ ...panels[0], marks }], text };
   if (panels[1]) {
     const [z, line, panel] = zSpace(w, xy, panels[1]);
     const boundary = { type: "conic", w: [...line, 0, 0, 0], fill: true };
-    scene.panels.push({ ...panel, marks: [boundary, ...sample(z, y, wrong)] });
+    scene.panels.push({ ...panel, marks: [boundary, ...pointMarks(z, y, wrong)] });
   }
   return scene;
 }
@@ -75,20 +80,21 @@ export function project([x, y, z], turn, tilt) {
   return [x * Math.cos(a) - y * Math.sin(a), (z - 0.9) * Math.cos(b) + depth * Math.sin(b)];
 }
 
+// Returns the scene to draw, given an explorer's data and its controls' values.
 export function currentScene(data, values) {
   if (data.weights) {
     const w = data.weights.sliders.map((name) => (name ? Number(values[name].toFixed(10)) : 0));
     return weightsScene(w, data.weights);
   }
-  const at = data.by ? Math.round((values[data.by] - data.first) / data.step) : 0;
-  const frame = data.frames[Math.max(0, Math.min(at, data.frames.length - 1))];
-  const flat = (mark) =>
+  const index = data.by ? Math.round((values[data.by] - data.first) / data.step) : 0;
+  const frame = data.frames[Math.max(0, Math.min(index, data.frames.length - 1))];
+  const projected = (mark) =>
     mark.xy?.[0]?.length === 3
       ? { ...mark, xy: mark.xy.map((point) => project(point, values.turn, values.tilt)) }
       : mark;
   const panels = frame.panels.map((panel) => ({
     ...panel,
-    marks: panel.marks.flatMap((mark) => data.shared[mark] ?? mark).map(flat),
+    marks: panel.marks.flatMap((mark) => data.shared[mark] ?? mark).map(projected),
   }));
   return { ...frame, panels };
 }

@@ -1,21 +1,25 @@
-// Dragging a point up or down. Least squares is linear in the labels, so the fit can follow the
-// pointer with no help from Python, which is told only where the point was dropped.
+// Let the reader drag a point up or down. Least squares is linear in the labels, so the fit can
+// follow the pointer without Python, which is told only where the point was dropped.
+//
+// A panel's `drags` holds the points `xy`, and the number of `terms` that the fit has.
 
-const REACH = 22; // pixels: a fingertip
+const REACH = 22; // pixels, about a fingertip
 
-// The point within reach of the pointer, or -1. `shares` are of a panel that is `side` wide.
-export function grabbed({ drags, xlim, ylim }, shares, side) {
-  const share = (value, [low, high]) => (value - low) / (high - low);
+// Returns the index of the nearest point within reach, or -1. The pointer is at these `fractions`
+// of a panel that is `side` pixels wide.
+export function pointUnderPointer({ drags, xlim, ylim }, fractions, side) {
+  const fraction = (value, [low, high]) => (value - low) / (high - low);
   const distances = drags.xy.map(
-    ([x, y]) => side * Math.hypot(share(x, xlim) - shares[0], share(y, ylim) - shares[1]),
+    ([x, y]) =>
+      side * Math.hypot(fraction(x, xlim) - fractions[0], fraction(y, ylim) - fractions[1]),
   );
   const least = Math.min(...distances);
   return least < REACH ? distances.indexOf(least) : -1;
 }
 
-// The panel's marks, with each point n of the map `heights` moved to its height there.
-// `basis` holds orthonormal polynomials, `at_points` and `at_curve`, of which the fit has `terms`.
-export function dragged({ drags, marks }, heights, basis) {
+// Returns the panel's marks with the points moved and the curve refitted. `heights` maps a point's
+// index to its new y. `basis` holds orthonormal polynomials' values `at_points` and `at_curve`.
+export function marksAfterDrag({ drags, marks }, heights, basis) {
   const xy = drags.xy.map(([x, y], n) => [x, heights.get(n) ?? y]);
   const w = Array.from({ length: drags.terms }, (_, k) =>
     xy.reduce((sum, [, y], n) => sum + y * basis.at_points[n][k], 0),
