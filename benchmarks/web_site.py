@@ -1,4 +1,4 @@
-"""The site: the time to build it, what its lessons send, and what Python in the page costs."""
+"""Measure the site's build time, each lesson's size, and the size and start of its Python."""
 
 import shutil
 import sys
@@ -18,19 +18,19 @@ LIMIT = 700  # kB
 
 
 def lesson_size(page: Page, host: Host, name: str) -> float:
-    """In kB, with nothing cached and every figure loaded."""
-    host.asked.clear()
+    """Return the kB sent for a page, with nothing cached and every figure loaded."""
+    host.requests.clear()
     page.goto(host.url + name)
     page.evaluate(SETTLED)
     return host.gzipped_bytes_sent() / 1000
 
 
 def first_reply(page: Page, host: Host) -> tuple[float, float]:
-    """The seconds from Check to ✓ in a page that has just opened, and the MB sent for it."""
+    """Return the seconds from Check to ✓ in a page that has just opened, and the MB sent."""
     page.goto(host.url + "00_start_here.html")
     page.evaluate(SETTLED)
     page.locator("textarea").fill("answer = 0.25")
-    host.asked.clear()
+    host.requests.clear()
     start = perf_counter()
     page.get_by_role("button", name="Check").click()
     page.wait_for_selector("form[aria-busy=false]", timeout=120_000)
@@ -57,7 +57,8 @@ def main() -> bool:
         build.build(out := Path(temporary, "course"))
         print(f"built in {perf_counter() - start:.0f} s")
         with sync_playwright() as playwright, serve(out) as host:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            chromium = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+            browser = playwright.chromium.launch(executable_path=chromium)
             with visit(browser, host, **DESKTOP) as page:
                 return measure(page, host)
 

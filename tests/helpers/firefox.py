@@ -1,4 +1,4 @@
-"""A page in the system's Firefox, over WebDriver BiDi. Playwright drives only its own build."""
+"""Drive the system's Firefox over WebDriver BiDi, since Playwright drives only its own build."""
 
 import json
 import subprocess
@@ -11,6 +11,8 @@ SECONDS = 90
 
 
 class Page:
+    """A tab. `.errors` lists its console's errors, and `.requests` the URLs that it asked for."""
+
     def __init__(self, socket):
         self.socket, self.sent, self.errors, self.requests = socket, 0, [], []
         self.send("session.new", capabilities={})
@@ -45,7 +47,7 @@ class Page:
         return done["result"]
 
     def call(self, function, *arguments):
-        """The value of a JavaScript function."""
+        """Call a JavaScript function in the page, and return its value."""
         called = f"Promise.resolve(({function})(...{json.dumps(arguments)}))"
         return json.loads(self._evaluate(f"{called}.then(v => JSON.stringify(v ?? null))")["value"])
 
@@ -76,6 +78,7 @@ class Page:
 
 @contextmanager
 def launch(program, profile):
+    """Start a headless Firefox in the folder `profile`, and yield a Page."""
     command = [program, "--headless", "--remote-debugging-port=0", "--profile", profile]
     with (profile / "log").open("w") as log:
         process = subprocess.Popen(command, stdout=log, stderr=log)

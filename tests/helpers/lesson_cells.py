@@ -1,4 +1,4 @@
-"""The lessons' sources, cell by cell."""
+"""Read the cells of the lessons' sources, and run them. A lesson is named by its number: "02"."""
 
 import ast
 from functools import cache

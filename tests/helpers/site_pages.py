@@ -1,6 +1,6 @@
-"""What the site's tests ask of a page, in any browser."""
+"""JavaScript functions that the site's tests run in a page, in Chromium and in Firefox."""
 
-# Once fonts, pictures and explorers are all there.
+# Waits until the fonts and the images have loaded, and the explorers are drawn.
 SETTLED = """async () => {
   for (const image of document.images) image.loading = "eager";
   await Promise.all([...document.images].map((image) => image.decode()));
@@ -10,7 +10,7 @@ SETTLED = """async () => {
 
 UNFOLD = "() => document.querySelectorAll('details').forEach((part) => (part.open = true))"
 
-# The start of each thing that passes the window's edge, or that scrolls or clips sideways.
+# Lists each element that passes the window's edge, or that scrolls or clips sideways.
 CUT_OFF = """(width) => [...document.querySelectorAll("article *")]
   .filter((e) => !e.closest("math, svg, select, .katex-mathml, .katex-base *"))
   .filter((e) => {
@@ -22,5 +22,5 @@ CUT_OFF = """(width) => [...document.querySelectorAll("article *")]
 
 TOP_OF = "(id) => document.getElementById(id).getBoundingClientRect().top"
 
-# The first heading under an explorer.
+# Returns the id of the first heading below an explorer.
 BELOW_EXPLORER = """() => [...document.querySelectorAll(".explorer ~ h2")][0].id"""

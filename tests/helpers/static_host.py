@@ -1,4 +1,4 @@
-"""A static host such as GitHub Pages, and a reader's visit to it."""
+"""Serve a folder as a static host such as GitHub Pages would, and visit it in a browser."""
 
 import gzip
 import threading
@@ -13,14 +13,14 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
-        self.server.asked.append(self.path.split("?")[0])
+        self.server.requests.append(self.path.split("?")[0])
         if self.server.allows(self.path):
             super().do_GET()
         else:
             self.send_error(503)
 
     def end_headers(self):
-        self.send_header("Cache-Control", "no-store")  # so that `asked` is all that a page needs
+        self.send_header("Cache-Control", "no-store")  # so that `requests` is all that a page needs
         super().end_headers()
 
     def log_message(self, *_):
@@ -28,19 +28,21 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 class Host(ThreadingHTTPServer):
-    """The folder is at `.url`, which is not the host's root. `.asked` lists the requests, and
-    `.allows` is called before each is answered."""
+    """Serves a folder at `.url`, which is not the host's root.
+
+    `.requests` lists the paths asked for. A path for which `.allows` is false gets a 503.
+    """
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder.parent))
-        self.folder, self.asked, self.allows = folder, [], lambda path: True
+        self.folder, self.requests, self.allows = folder, [], lambda path: True
         self.url = f"http://127.0.0.1:{self.server_port}/{folder.name}/"
 
     def file_at(self, url):
         return self.folder.parent / urlsplit(url).path.lstrip("/")
 
     def gzipped_bytes_sent(self):
-        files = map(self.file_at, set(self.asked))
+        files = map(self.file_at, set(self.requests))
         return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
 
 
@@ -56,8 +58,11 @@ def serve(folder):
 
 @contextmanager
 def visit(browser, host, **device):
-    """A page in a new profile. A request to another host is not sent, and fails the test, as do a
-    missing file and an error in a script."""
+    """Open a page in a new profile.
+
+    A missing file or an error in a script fails the test. So does a request to another host, which
+    is not sent.
+    """
     context, problems = browser.new_context(**device), []
 
     def refuse(route):

@@ -1,4 +1,7 @@
-"""The names by which a link reaches a section. They are those that Sphinx gave in version 1.0."""
+"""Name each heading of a lesson, so that a link can point at it.
+
+Both languages use the name of the English heading, so the language switch keeps the reader's place.
+"""
 
 import re
 from itertools import count
@@ -9,33 +12,23 @@ from course_tools.notebooks import sources
 from course_tools.site import markup
 
 
-def _slug(title: str) -> str:
-    """Its Latin words, without its number."""
-    latin = normalize("NFKD", title.lower()).encode("ascii", "ignore").decode()
+def _slug(heading: str) -> str:
+    """Return a heading's words without its number: "the-recipe" for "2. The recipe"."""
+    latin = normalize("NFKD", heading.lower()).encode("ascii", "ignore").decode()
     return re.sub(r"[^a-z0-9]+", "-", latin).lstrip("-0123456789").rstrip("-")
 
 
-def _names(source: Path, language: str) -> dict[str, list[str]]:
-    """By cell id. A heading with no words of its own is numbered: id1, id2, …"""
-    taken, numbers, by_cell = {""}, count(1), {}
-    for i, cell in enumerate(sources.read(source, language).cells):
+def by_cell(source: Path) -> dict[str, list[str]]:
+    """Return the anchors of each cell's headings, by cell id.
+
+    A heading whose slug is empty or already taken is numbered instead: id1, id2, …
+    """
+    taken, numbers, anchors = {""}, count(1), {}
+    for i, cell in enumerate(sources.read(source, "en").cells):
+        headings = markup.headings(cell.source) if cell.cell_type == "markdown" else []
         names = []
-        for slug in map(_slug, markup.titles(cell.source) if cell.cell_type == "markdown" else []):
+        for slug in map(_slug, headings):
             names.append(f"id{next(numbers)}" if slug in taken else slug)
             taken.add(slug)
-        by_cell[f"cell-{i}"] = names
-    return by_cell
-
-
-def by_cell(source: Path, language: str) -> dict[str, list[list[str]]]:
-    """For each heading, its English name, so that a link works in either language; then its own."""
-    english = _names(source, "en")
-    own = english if language == "en" else _names(source, language)
-    taken = {name for names in english.values() for name in names}
-    return {
-        cell: [
-            [name] if other in taken else [name, other]
-            for name, other in zip(names, own[cell], strict=False)
-        ]
-        for cell, names in english.items()
-    }
+        anchors[f"cell-{i}"] = names
+    return anchors

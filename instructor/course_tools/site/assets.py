@@ -1,44 +1,56 @@
-"""_static/: each entry point of js/ and css/ as one file, and the licences of what is in them."""
+"""Write the site's _static/ folder: scripts, style sheets, fonts, Python and their licences."""
 
 import json
 import shutil
-from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from course_tools.site import runtime
-from course_tools.site.tools import Tools
+from course_tools.paths import PACKAGE
+from course_tools.site import pyodide_files
+from course_tools.site.tools import Node
 from course_utils.explore.canvas import JS
 
-ENTRIES = ["js/book.js", "css/book.css", "js/page.js", "css/page.css"]
-LICENCES = ["katex/LICENSE", "pyodide/README.md", "@fontsource-variable/inter/LICENSE"]
-LICENCES += ["reveal.js/LICENSE"]
+ENTRY_POINTS = [
+    "site/js/interactive.js",
+    "site/js/page.js",
+    "site/css/content.css",
+    "site/css/page.css",
+    "slides/js/slides.js",
+    "slides/css/slides.css",
+]
+LICENCES = [
+    "@fontsource-variable/inter/LICENSE",
+    "katex/LICENSE",
+    "pyodide/README.md",
+    "reveal.js/LICENSE",
+]
 
 
 def versioned(file: Path) -> str:
-    """A file's name, with a query that changes when it does, so that no cache serves it stale."""
+    """Return a file's name with its hash as a query, so that no cache serves an old copy."""
     return f"{file.name}?v={sha256(file.read_bytes()).hexdigest()[:10]}"
 
 
-def bundle(tools: Tools, static: Path, entries: Sequence[str | Path], **constants: object) -> None:
-    """An entry may import npm packages, `explore/…`, `book/js/…` and `book/css/…`."""
+def _bundle(node: Node, static: Path, entry_points: list[str], **constants: object) -> None:
+    """Bundle each entry point with its imports, which may be npm packages or `explore/…`."""
     options = {
-        "entryPoints": list(map(str, entries)),
+        "entryPoints": [str(PACKAGE / name) for name in entry_points],
         "entryNames": "[name]",
         "outdir": str(static),
-        "alias": {"explore": str(JS), "book": str(tools.folder)},
-        "nodePaths": [str(tools.modules)],
+        "alias": {"explore": str(JS)},
+        "nodePaths": [str(node.modules)],
         "define": {name: json.dumps(value) for name, value in constants.items()},
     }
-    tools.node("bundle the site's scripts", "bundle.js", json.dumps(options))
+    node.run("bundle the site's scripts", "bundle.js", json.dumps(options))
 
 
-def write(tools: Tools, static: Path) -> None:
-    files = {
+def write(node: Node, static: Path) -> None:
+    """Fill `static`. Each step needs the hashes of the files that the step before it wrote."""
+    python_files = {
         file.name: {"url": f"pyodide/{versioned(file)}", "size": file.stat().st_size}
-        for file in runtime.write(tools, static / "pyodide")
+        for file in pyodide_files.write(node, static / "pyodide")
     }
-    bundle(tools, static, ["js/worker.js"], PYTHON_FILES=files)
-    bundle(tools, static, ENTRIES, WORKER=versioned(static / "worker.js"))
-    for licence in (tools.modules / name for name in LICENCES):
+    _bundle(node, static, ["site/js/worker.js"], PYTHON_FILES=python_files)
+    _bundle(node, static, ENTRY_POINTS, WORKER=versioned(static / "worker.js"))
+    for licence in (node.modules / name for name in LICENCES):
         shutil.copy(licence, static / f"{licence.parent.name}.{licence.name}")

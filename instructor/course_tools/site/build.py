@@ -1,4 +1,4 @@
-"""`course site`: the whole course, in both languages, as static files. Its parts are in book/."""
+"""`course site`: build the whole course, in both languages, as static files."""
 
 import shutil
 from collections.abc import Iterator
@@ -16,16 +16,17 @@ from tqdm import tqdm
 from course_tools.notebooks import build as notebooks
 from course_tools.notebooks import catalogue
 from course_tools.site import lessons, pages
-from course_tools.site.tools import Tools
-from course_tools.site.writing import Book, language_folder
+from course_tools.site.tools import Node
+from course_tools.site.writer import SiteWriter
 from course_tools.slides import decks
 from course_utils import settings
 
-RECORD = ".buildinfo"  # lists the files of the last build, and marks a folder as a site
+MANIFEST = ".buildinfo"  # lists the files of the last build, and marks a folder as a site
 
 
 @contextmanager
-def speaking(language: str) -> Iterator[None]:
+def using_language(language: str) -> Iterator[None]:
+    """Switch to a language, with plain mode off, and restore the settings afterwards."""
     before = asdict(settings.current)
     settings.configure(language=language, plain=False)
     try:
@@ -34,24 +35,27 @@ def speaking(language: str) -> Iterator[None]:
         settings.configure(**before)
 
 
-def _edition(book: Book, language: str) -> None:
-    with speaking(language):
-        read = [lessons.read(source, book.images) for source in tqdm(catalogue.lessons(), language)]
-        pages.write(book, read)
-        decks.write(book, read)
+def _write_lessons(site: SiteWriter, language: str) -> None:
+    """Write one language's pages, slides and lesson notebooks."""
+    sources = catalogue.lessons()
+    with using_language(language):
+        all_lessons = [lessons.read(source, site.images) for source in tqdm(sources, language)]
+        pages.write(site, all_lessons)
+        decks.write(site, all_lessons)
+        for source in sources:  # not the committed notebook, in which somebody may have worked
+            nbformat.write(notebooks.notebook(source, language), site.path(f"{source.stem}.ipynb"))
 
 
-def _homework(out: Path, name: str, language: str) -> None:
-    """Made afresh, since a learner may have worked in the committed copy."""
-    folder = out / language_folder(language) / "homework"
-    folder.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebooks.homework(name, language), folder / f"{name}.ipynb")
+def _write_homeworks(site: SiteWriter) -> None:
+    """Write the practice copies, made from the masters and so free of anybody's answers."""
 
+    def write(name: str, language: str) -> None:
+        path = site.path(f"homework/{name}.ipynb", language)
+        nbformat.write(notebooks.homework(name, language), path)
 
-def _homeworks(out: Path) -> None:
     names = [master.stem for master in catalogue.homeworks()]
     with ThreadPoolExecutor(cpu_count()) as pool:  # Otter does the work, in other processes
-        jobs = [pool.submit(_homework, out, *job) for job in product(names, settings.LANGUAGES)]
+        jobs = [pool.submit(write, *job) for job in product(names, settings.LANGUAGES)]
         for job in tqdm(jobs, "homework"):
             job.result()
 
@@ -61,24 +65,24 @@ def _files(folder: Path) -> set[str]:
 
 
 def _replace(out: Path, built: Path) -> None:
-    """What an earlier build left goes. What the owner added, such as a CNAME, stays."""
+    """Replace the last build in `out` with `built`. Keep the owner's files, such as a CNAME."""
     new = _files(built)
-    if (out / RECORD).exists():
-        recorded = set((out / RECORD).read_text("utf-8").splitlines())
-        for name in (recorded & _files(out)) - new:
+    if (out / MANIFEST).exists():
+        old = set((out / MANIFEST).read_text("utf-8").splitlines())
+        for name in (old & _files(out)) - new:
             (out / name).unlink()
     shutil.copytree(built, out, dirs_exist_ok=True)
-    (out / RECORD).write_text("".join(f"{name}\n" for name in sorted(new)), "utf-8")
+    (out / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(new)), "utf-8")
 
 
 def build(out: Path) -> Path:
-    if out.exists() and any(out.iterdir()) and not (out / RECORD).exists():
+    """Build the site in `out`, a new folder or an earlier build, and return its home page."""
+    if out.exists() and any(out.iterdir()) and not (out / MANIFEST).exists():
         raise ValueError(f"{out} holds other files; give --out a new folder")
     with TemporaryDirectory() as temporary:  # so that a build that fails leaves `out` as it was
-        book = Book(Path(temporary, "site"), Tools(Path(temporary, "tools")))
+        site = SiteWriter(Path(temporary, "site"), Node(Path(temporary, "node")))
         for language in settings.LANGUAGES:
-            _edition(book, language)
-        _homeworks(book.out)
-        (book.out / ".nojekyll").touch()  # or GitHub Pages drops the folders that start with _
-        _replace(out, book.out)
+            _write_lessons(site, language)
+        _write_homeworks(site)
+        _replace(out, site.out)
     return out / "index.html"

@@ -1,4 +1,7 @@
-"""An explorer as HTML: native controls, its first scenes, and the call that makes it again."""
+"""Turn a cell's explorers into HTML: native controls, and the data of the first picture.
+
+The page also holds the call that made each explorer, so that Pyodide can make it again.
+"""
 
 import pickle
 from base64 import b64encode
@@ -7,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from course_tools.site import markup
-from course_tools.site.in_page import earlier
-from course_tools.site.in_page.explorers import described
+from course_tools.site.in_page.explorers import describe_controls
+from course_tools.site.in_page.namespace import namespace_for
 from course_utils import explore
 from course_utils.explore.explorer import Explorer
 
@@ -17,7 +20,7 @@ def _html(explorer: Explorer, call: tuple[str, tuple, dict], notebook: str) -> s
     view = explorer._view
     state = {
         "call": b64encode(pickle.dumps(call, protocol=5)).decode(),
-        "controls": described(explorer),
+        "controls": describe_controls(explorer),
         "data": view.data,
         "say": view.say,
     }
@@ -27,7 +30,7 @@ def _html(explorer: Explorer, call: tuple[str, tuple, dict], notebook: str) -> s
 
 @dataclass
 class _Recorder:
-    """Stands for `explore` in a cell, and notes the call behind each explorer."""
+    """Takes the place of the `explore` module in a cell, and records each call to it."""
 
     made: list[tuple[Explorer, tuple[str, tuple, dict]]]
 
@@ -40,13 +43,13 @@ class _Recorder:
         return make
 
 
-def of_cell(source: str, above: list[str], notebook: str) -> str:
-    """The explorers that a cell makes. Of the cells `above`, only what it needs is run.
+def cell_html(source: str, cells_above: list[str], notebook: str) -> str:
+    """Run a cell, with what it needs of the cells above, and return its explorers as HTML.
 
-    `notebook` is the lesson to offer for whatever cannot run in the page.
+    `notebook` names the lesson that is offered for whatever cannot run in the page.
     """
     recorder = _Recorder([])
-    exec(source, earlier.names_for(source, above) | {"explore": recorder})
+    exec(source, namespace_for(source, cells_above) | {"explore": recorder})
     page = "".join(_html(explorer, call, notebook) for explorer, call in recorder.made)
     for explorer, _ in recorder.made:
         explorer.close()

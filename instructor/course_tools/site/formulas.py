@@ -1,15 +1,20 @@
-"""Formulas are typeset by KaTeX while the site is built, in pieces that can wrap on a phone."""
+"""Typeset formulas with KaTeX during the build, in pieces that can wrap on a phone.
+
+`inline` and `display` leave placeholders in a page, and a `Typesetter` fills them all at once.
+"""
 
 import html
 import json
 import re
 from collections.abc import Iterator
 
-from course_tools.site.tools import Tools
+from course_tools.site.tools import Node
 
-_WAITING = re.compile(r'<span class="tex( display)?">(.*?)</span>', re.DOTALL)
-_PUNCTUATION = r"([,.;:?)，。；：？、）”]*)"
-_LAST_PIECE_ENDS = "</span>" * 3  # KaTeX's piece of a line, its HTML, and the formula
+_PLACEHOLDER = re.compile(r'<span class="tex( display)?">(.*?)</span>', re.DOTALL)
+_PLACEHOLDER_AND_PUNCTUATION = re.compile(
+    _PLACEHOLDER.pattern + r"([,.;:?)，。；：？、）”]*)", re.DOTALL
+)
+_CLOSING_TAGS = "</span>" * 3  # of KaTeX's last unbreakable box, its HTML, and the formula
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _GROUPS = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
 _BRACKETS = {"(": 1, "[": 1, r"\{": 1, ")": -1, "]": -1, r"\}": -1}
@@ -18,7 +23,7 @@ _RELATIONS = {"=", r"\approx", r"\le", r"\ge", r"\leq", r"\geq", r"\iff", r"\imp
 
 
 def _tokens(tex: str) -> Iterator[tuple[str, bool, bool]]:
-    """Each token; whether it is outside all TeX groups; whether it is outside brackets too."""
+    """Yield each token, whether it is outside every TeX group, and whether outside brackets too."""
     groups = brackets = 0
     for token in _TOKEN.findall(tex):
         yield token, not groups, not groups and not brackets
@@ -27,13 +32,13 @@ def _tokens(tex: str) -> Iterator[tuple[str, bool, bool]]:
 
 
 def _breakable(tex: str) -> str:
-    """KaTeX breaks a line after + and =. A long tuple must break after its commas too."""
-    pieces = (r",\allowbreak " if free and t == "," else t for t, free, _ in _tokens(tex))
+    """Allow a line break after each comma. KaTeX breaks only after operators and relations."""
+    pieces = (r",\allowbreak " if top_level and t == "," else t for t, top_level, _ in _tokens(tex))
     return "".join(pieces)
 
 
 def equations(tex: str) -> list[list[str]]:
-    """The equations that stand side by side in a display, each cut before its relations."""
+    """Split a display into its side-by-side equations, and each of those before its relations."""
     found = [[""]]
     for token, _, outermost in _tokens(tex):
         sides = found[-1]
@@ -47,12 +52,12 @@ def equations(tex: str) -> list[list[str]]:
 
 
 def inline(tex: str) -> str:
-    """HTML that `Typesetter` will complete."""
+    """Return the placeholder of an inline formula."""
     return f'<span class="tex">{html.escape(_breakable(tex))}</span>'
 
 
 def display(tex: str) -> str:
-    """The same for a display. It wraps between equations, then at relations, then anywhere."""
+    """Return a display's placeholders. It wraps between equations first, then at relations."""
 
     def equation(sides: list[str]) -> str:
         spans = (f'<span class="tex display">{html.escape(_breakable(s))}</span>' for s in sides)
@@ -62,25 +67,30 @@ def display(tex: str) -> str:
 
 
 class Typesetter:
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-        self._done: dict[tuple[str, str], str] = {}
+    """Replaces placeholders with KaTeX's HTML. It starts Node.js only for formulas that are new."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._cache: dict[tuple[str, str], str] = {}
 
     def __call__(self, page: str) -> str:
-        """The page, with what `inline` and `display` left in it typeset."""
-        if new := sorted(set(_WAITING.findall(page)) - set(self._done)):
-            asked = json.dumps([(html.unescape(tex), bool(shown)) for shown, tex in new])
-            made = json.loads(self._tools.node("typeset a formula", "typeset.js", asked))
-            self._done |= zip(new, made, strict=True)
-        return re.sub(_WAITING.pattern + _PUNCTUATION, self._punctuated, page, flags=re.DOTALL)
+        """Return the page with its formulas typeset."""
+        if new := sorted(set(_PLACEHOLDER.findall(page)) - set(self._cache)):
+            request = [(html.unescape(tex), bool(is_display)) for is_display, tex in new]
+            typeset = self._node.run("typeset a formula", "typeset.js", json.dumps(request))
+            self._cache |= zip(new, json.loads(typeset), strict=True)
+        return _PLACEHOLDER_AND_PUNCTUATION.sub(self._with_punctuation, page)
 
-    def _punctuated(self, found: re.Match) -> str:
-        """A comma goes inside the formula before it, or a browser may start a line with it.
-        Screen readers and the speaker's notes use the formula's MathML, so that gets it too."""
-        shown, tex, marks = found.groups("")
-        formula = self._done[shown, tex]
-        if not marks:
+    def _with_punctuation(self, found: re.Match) -> str:
+        """Return a formula's HTML with the punctuation that follows it moved inside.
+
+        Otherwise a browser may start a line with a comma. The MathML gets the punctuation too,
+        because screen readers and the speaker's notes use that.
+        """
+        is_display, tex, punctuation = found.groups("")
+        formula = self._cache[is_display, tex]
+        if not punctuation:
             return formula
-        formula = formula.replace("</math>", f"<mtext>{marks}</mtext></math>")
-        start = formula.removesuffix(_LAST_PIECE_ENDS)
-        return f'{start}<span class="punctuation">{marks}</span>{_LAST_PIECE_ENDS}'
+        formula = formula.replace("</math>", f"<mtext>{punctuation}</mtext></math>")
+        start = formula.removesuffix(_CLOSING_TAGS)
+        return f'{start}<span class="punctuation">{punctuation}</span>{_CLOSING_TAGS}'

@@ -1,4 +1,4 @@
-"""A lesson in one language, as cells that pages and decks can lay out."""
+"""Read a lesson in one language, as cells of HTML that pages and slides can lay out."""
 
 import ast
 import re
@@ -14,17 +14,17 @@ from course_utils.explore.outputs import without_stills
 from course_utils.practice.lessons import questions
 from course_utils.settings import tr
 
-PART_TWO = 7  # its first lesson
+PART_TWO_STARTS = 7
 _CHECK = re.compile(r'^practice\.check\("([\d.]+)", (\w+)\)', re.MULTILINE)
 _IN_NOTEBOOK = r'<span class="in-notebook">(?:(?!</span>).)*</span>'
-_EMPTIED_ITEM = rf"^(?:-|\d+\.) {_IN_NOTEBOOK}$\n?"
-FOR_NOTEBOOKS = re.compile(f"{_EMPTIED_ITEM}|{_IN_NOTEBOOK}", re.MULTILINE | re.DOTALL)
+_IN_NOTEBOOK_ITEM = rf"^(?:-|\d+\.) {_IN_NOTEBOOK}$\n?"
+NOTEBOOK_ONLY = re.compile(f"{_IN_NOTEBOOK_ITEM}|{_IN_NOTEBOOK}", re.MULTILINE | re.DOTALL)
 _QUIZ = re.compile(r"practice\.quiz\((\d+)\)")
 
 
 @dataclass
 class Cell:
-    """`kind` is prose, imports, code, explorer, exercise or quiz.
+    """One cell of a lesson. Its `kind` is prose, imports, code, explorer, exercise or quiz.
 
     `source` is its Markdown or Python, and `html` the cell itself. `outputs` has HTML for each
     thing that its code printed or drew.
@@ -38,7 +38,7 @@ class Cell:
 
 @dataclass
 class Lesson:
-    """`code` is its code cells: where an answer finds the lesson's names."""
+    """A lesson. `code` has the source of every code cell, whose variables an answer may use."""
 
     name: str
     cells: list[Cell] = field(default_factory=list)
@@ -51,16 +51,16 @@ class Lesson:
 
     @property
     def short_title(self) -> str:
-        """For a list, where lesson 00 should not repeat the course's name: "00 · Start here"."""
+        """The title for a list, where lesson 00 is "00 · Start here", without the course's name."""
         if self.title[0].isdigit():
             return self.title
         return f"{self.name[:2]} · {re.split('[:：]', self.title)[-1].strip().capitalize()}"
 
     @property
     def part(self) -> str:
-        """The heading under which it is listed; none for the opening page."""
+        """The heading under which the lesson is listed, or "" for lesson 00."""
         number = int(self.name[:2])
-        if number >= PART_TWO:
+        if number >= PART_TWO_STARTS:
             return tr("Part two: going further", "第二部分：进阶")
         return tr("Part one: from lines to curves", "第一部分：从直线到曲线") if number else ""
 
@@ -77,18 +77,19 @@ class Lesson:
 
 
 def _exercise(lesson: Lesson, source: str, name: str, variable: str) -> Cell:
+    """Turn the cell of exercise `name`, whose starter code checks `variable`, into a form."""
     lesson.exercises.append(name)
-    worked = practice.solution(name).text
+    solution = practice.solution(name).text
     working = practice._exercise(name).working
     html = markup.template(
         "exercise.html",
         name=name,
         variable=variable,
         starter=source,
-        above=len(lesson.code),
+        cell_index=len(lesson.code),
         hint=practice.hint(name).text,
         working=working,
-        solution=markup.code(worked.removeprefix(working).strip()),
+        solution=markup.code(solution.removeprefix(working).strip()),
         notebook=lesson.name,
     )
     return Cell("exercise", source, html)
@@ -103,26 +104,27 @@ def _code_cell(lesson: Lesson, cell: NotebookNode, images: Path) -> Cell:
     if check := _CHECK.search(source):
         return _exercise(lesson, source, *check.groups())
     if quiz := _QUIZ.fullmatch(source):
-        asked = questions()[int(quiz[1])]
-        return Cell("quiz", source, markup.template("quiz.html", number=quiz[1], questions=asked))
-    still = [o for o in without_stills(cell.outputs) if WIDGET_VIEW not in o.get("data", {})]
-    shown = [outputs.as_html(output, images) for output in still]
-    if len(still) < len(cell.outputs):
-        return Cell("explorer", source, explorers.of_cell(source, lesson.code, lesson.name), shown)
+        html = markup.template("quiz.html", number=quiz[1], questions=questions()[int(quiz[1])])
+        return Cell("quiz", source, html)
+    static = [o for o in without_stills(cell.outputs) if WIDGET_VIEW not in o.get("data", {})]
+    shown = [outputs.as_html(output, images) for output in static]
+    if len(static) < len(cell.outputs):
+        html = explorers.cell_html(source, lesson.code, lesson.name)
+        return Cell("explorer", source, html, shown)
     return Cell("imports" if _only_imports(source) else "code", source, markup.code(source), shown)
 
 
 def read(source: Path, images: Path) -> Lesson:
-    """In the current language. Its figures are written to `images`."""
+    """Read a lesson's source in the current language, and write its figures to `images`."""
     language = settings.current.language
-    lesson, ids = Lesson(source.stem), anchors.by_cell(source, language)
-    for cell in outputs.executed(source, language).cells:
+    lesson, heading_ids = Lesson(source.stem), anchors.by_cell(source)
+    for cell in outputs.executed_notebook(source, language).cells:
         if {"setup", "badges"} & set(cell.metadata.get("tags", [])):
             continue
         if cell.cell_type == "code":
             lesson.cells.append(_code_cell(lesson, cell, images))
             lesson.code.append(cell.source)
         else:
-            text = FOR_NOTEBOOKS.sub("", cell.source)
-            lesson.cells.append(Cell("prose", text, markup.markdown(text, ids[cell.id])))
+            text = NOTEBOOK_ONLY.sub("", cell.source)
+            lesson.cells.append(Cell("prose", text, markup.markdown(text, heading_ids[cell.id])))
     return lesson

@@ -1,7 +1,7 @@
-"""Markdown, code and templates as HTML.
+"""Render Markdown, code and Jinja templates as HTML.
 
-A link that starts with ~/ is from the site's root, and one with @/ from its language's.
-`Book.write` makes both relative.
+A link that starts with ~/ is from the site's root, and one with @/ from its language's root.
+`SiteWriter.write_page` makes both relative.
 """
 
 import html
@@ -18,14 +18,14 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from course_tools.paths import PACKAGE
 from course_tools.site import formulas
-from course_tools.site.tools import BOOK
 from course_utils.settings import tr
 
-_LESSON = re.compile(r"(\d\w+)\.ipynb(#.*)?")
-_BLOCKS = re.compile(r"</(p|li|td|th|h\d|summary|div|pre|dt|dd|label)>|<br>")
+_LESSON_LINK = re.compile(r"(\d\w+)\.ipynb(#.*)?")
+_BLOCK_END = re.compile(r"</(p|li|td|th|h\d|summary|div|pre|dt|dd|label)>|<br>")
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader([BOOK / "templates", BOOK.parent]),
+    loader=jinja2.FileSystemLoader([PACKAGE / "site/templates", PACKAGE / "slides/templates"]),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -36,13 +36,13 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_as
 
 
 def template(file: str, /, **values: Any) -> str:
-    """A file of templates/, or one named from authoring/, in the current language."""
+    """Render one of the site's or the slides' templates, in the current language."""
     course = tr("Nonlinear feature transforms", "非线性特征转换")
     return _TEMPLATES.get_template(file).render(values, course=course)
 
 
 def code(source: str) -> str:
-    """Each line is a block that knows its indent, so that it can wrap under itself."""
+    """Highlight Python code. Each line carries its indent, so that it can wrap under itself."""
     lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
     coloured = highlight(source, lexer, formatter).split("\n")
     lines = (
@@ -53,9 +53,10 @@ def code(source: str) -> str:
 
 
 def _link(renderer: Any, tokens: list[Token], at: int, *rest: Any) -> str:
+    """Render a link: to a lesson's page in place of its notebook, and to homework as a download."""
     token = tokens[at]
     address = str(token.attrs["href"])
-    if lesson := _LESSON.fullmatch(address):
+    if lesson := _LESSON_LINK.fullmatch(address):
         token.attrs["href"] = f"@/{lesson[1]}.html"
     elif address.startswith("homework/"):  # a file to download, not a page
         token.attrs |= {"href": f"@/{address}", "download": ""}
@@ -85,28 +86,25 @@ def _parser() -> MarkdownIt:
 _PARSER = _parser()
 
 
-def _headings(tokens: list[Token]) -> list[tuple[Token, str]]:
+def _heading_tokens(tokens: list[Token]) -> list[tuple[Token, str]]:
     return [(t, tokens[i + 1].content) for i, t in enumerate(tokens) if t.type == "heading_open"]
 
 
-def titles(text: str) -> list[str]:
-    """Each heading, as Markdown."""
-    return [title for _, title in _headings(_PARSER.parse(text))]
+def headings(text: str) -> list[str]:
+    """Return the text of each heading, as Markdown."""
+    return [title for _, title in _heading_tokens(_PARSER.parse(text))]
 
 
-def markdown(text: str, ids: Sequence[Sequence[str]] = ()) -> str:
-    """`ids` has each heading's anchor, and any others for it. Formulas wait for a `Typesetter`."""
+def markdown(text: str, ids: Sequence[str] = ()) -> str:
+    """Render Markdown, with `ids` as its headings' anchors and placeholders for its formulas."""
     tokens = _PARSER.parse(text)
-    for (heading, _), (name, *others) in zip(_headings(tokens), ids, strict=False):
+    for (heading, _), name in zip(_heading_tokens(tokens), ids, strict=False):
         heading.attrs["id"] = name
-        for other in others:
-            alias = Token("html_block", "", 0, content=f'<div id="{other}"></div>')
-            tokens.insert(tokens.index(heading), alias)
     return _PARSER.renderer.render(tokens, _PARSER.options, {})
 
 
 def text_of(page: str) -> str:
-    """The words of typeset HTML, as a reader sees them."""
+    """Return the text that a reader sees in typeset HTML."""
     unseen = {"script", "style", "math", "button", "select", "output", "noscript"}
-    bare = nh3.clean(_BLOCKS.sub(r" \g<0>", page), tags=set(), clean_content_tags=unseen)
+    bare = nh3.clean(_BLOCK_END.sub(r" \g<0>", page), tags=set(), clean_content_tags=unseen)
     return " ".join(html.unescape(bare).replace("\u200b", "").split())

@@ -1,4 +1,4 @@
-"""A code cell's outputs: the committed notebook's if they can be trusted, and their HTML."""
+"""Get the outputs of a lesson's code cells, and render them as HTML."""
 
 import html
 import re
@@ -15,38 +15,41 @@ from course_tools.paths import ROOT
 from course_tools.site import figures, markup
 
 
-def _code(nb: NotebookNode) -> list[NotebookNode]:
+def _code_cells(nb: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in nb.cells if cell.cell_type == "code"]
 
 
-def _as_built(stored: NotebookNode, nb: NotebookNode) -> bool:
-    """Whether `course build` ran this code. Jupyter, on saving, adds to a notebook's metadata."""
-    runs = [(cell.execution_count, cell.source) for cell in _code(stored)]
-    return stored.metadata == nb.metadata and runs == list(
-        enumerate((cell.source for cell in _code(nb)), 1)
+def _is_as_built(committed: NotebookNode, nb: NotebookNode) -> bool:
+    """Return whether `course build` ran the code of `nb`, and nobody has saved it since.
+
+    Saving shows in the metadata, to which Jupyter adds the Python version.
+    """
+    runs = [(cell.execution_count, cell.source) for cell in _code_cells(committed)]
+    return committed.metadata == nb.metadata and runs == list(
+        enumerate((cell.source for cell in _code_cells(nb)), 1)
     )
 
 
-def _stored(path: Path) -> NotebookNode:
+def _read_committed(path: Path) -> NotebookNode:
     try:
         return nbformat.reads(path.read_text("utf-8"), as_version=4)
-    except (OSError, ValueError):  # missing, or left with the marks of a merge
+    except (OSError, ValueError):  # missing, or left with a merge's conflict markers
         return nbformat.v4.new_notebook()
 
 
-def executed(source: Path, language: str) -> NotebookNode:
-    """The lesson, with outputs. It is run only if the committed notebook is not as it was built."""
+def executed_notebook(source: Path, language: str) -> NotebookNode:
+    """Return a lesson with outputs: the committed ones if untouched, or else from a new run."""
     nb = build.notebook(source, language)
-    stored = _stored(ROOT / catalogue.lesson_path(source.stem, language))
-    if not _as_built(stored, nb):
+    committed = _read_committed(ROOT / catalogue.lesson_path(source.stem, language))
+    if not _is_as_built(committed, nb):
         return build.execute_or_say(nb, f"{source.name} did not run")
-    for cell, twin in zip(_code(nb), _code(stored), strict=True):
-        cell.outputs = twin.outputs
+    for cell, original in zip(_code_cells(nb), _code_cells(committed), strict=True):
+        cell.outputs = original.outputs
     return nb
 
 
 def _printed(text: str) -> str:
-    """Text in columns is told its width, so that it can shrink before it has to wrap."""
+    """Render printed text. A table carries its width, so that it can shrink and not wrap."""
     lines = text.rstrip().splitlines()
     aligned = [line for line in lines if "  " in line.strip()]
     widths = (sum(1 + (east_asian_width(c) in "WF") for c in line) for line in aligned)
@@ -55,15 +58,16 @@ def _printed(text: str) -> str:
 
 
 def as_html(output: dict[str, Any], images: Path) -> str:
+    """Render one output of a cell. A figure's files are written to `images`."""
     if output["output_type"] == "stream":
         return _printed(output["text"])
     data = output["data"]
     if "image/png" in data:
-        counted = re.search(r"with (\d+) Axes", data.get("text/plain", ""))
-        pieces = figures.pieces(
-            b64decode(data["image/png"]), int(counted[1]) if counted else 1, images
+        axes = re.search(r"with (\d+) Axes", data.get("text/plain", ""))
+        columns = figures.write_columns(
+            b64decode(data["image/png"]), int(axes[1]) if axes else 1, images
         )
-        return markup.template("figure.html", pieces=pieces)
+        return markup.template("figure.html", columns=columns)
     if "text/html" in data:
         return data["text/html"]
     return _printed(data["text/plain"])

@@ -1,1 +1,4 @@
-"""A lecture from each lesson: blocks.py chooses what is shown, and pacing.py deals it to slides."""
+"""Make a slide deck from each lesson.
+
+blocks.py chooses what is shown, pagination.py divides it into slides, and decks.py writes them.
+"""

@@ -1,20 +1,21 @@
-"""A lesson as the blocks of a lecture, in order: what the room sees, and what the speaker says."""
+"""Turn a lesson into blocks, each with what its slide shows and what the speaker's notes say."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
+from itertools import pairwise
 
 from course_tools.notebooks.sources import CODE_MARK, PROSE_MARK, unmarked
 from course_tools.site import markup
 from course_tools.site.lessons import Cell
-from course_tools.slides import heights, legible, sentences, taught
+from course_tools.slides import code_selection, heights, legibility, sentences
 from course_tools.slides.sentences import Sentence
 from course_utils import practice
 from course_utils.practice.lessons import questions
 from course_utils.settings import tr
 
-EXHIBITS = {"formula", "table", "list", "listing"}  # what a sentence may lead up to
+DISPLAYS = {"formula", "table", "list", "listing"}  # what a sentence may introduce
 RESULTS = {"figure", "printed"}
 PROMPTS = {"predict", "try", "exercise"}
 _LABELS = {
@@ -38,9 +39,10 @@ _PARAGRAPH = re.compile(r"<details>.*?</details>|```.*?```|\S.*?(?=\n\s*\n|\Z)",
 
 @dataclass
 class Block:
-    """With no `html` it is for the speaker alone. `height` is a guess, in a slide's pixels.
+    """A heading, paragraph, figure or the like. With no `html`, it is in the notes only.
 
-    A prompt has a `label`, `tasks` if it lists some, and the `answers` that a key reveals.
+    `height` is an estimate in pixels. A prompt, which is a question for the audience, has a
+    `label`, `tasks` if it lists some, and the `answers` that a key press reveals.
     """
 
     kind: str
@@ -48,7 +50,7 @@ class Block:
     notes: str = ""
     height: int = 0
     starts_slide: bool = False
-    leads: bool = False  # up to the next block, from which it must not be parted
+    keep_with_next: bool = False  # it introduces the next block, so no slide may end between them
     label: str = ""
     tasks: list[str] = field(default_factory=list)
     answers: list[str] = field(default_factory=list)
@@ -67,84 +69,91 @@ def _inline(text: str) -> str:
     return _html(text).strip().removeprefix("<p>").removesuffix("</p>")
 
 
-def _items(text: str) -> list[str]:
-    """Those of a numbered list; other text is one item."""
+def _numbered_items(text: str) -> list[str]:
+    """Return the HTML of each item of a numbered list. Other text is one item."""
     return [_html(item) for item in re.split(r"(?m)^\d+\. ", text) if item.strip()]
 
 
-def _is_dropped(paragraph: str) -> bool:
+def _is_notes_only(paragraph: str) -> bool:
     return PROSE_MARK.findall(paragraph) == ["notes"]
 
 
-def _passage(said: list[Sentence], leads: bool) -> Block:
-    shown = [sentence.shown for sentence in said if sentence.shown]
+def _text_block(chosen: list[Sentence], keep_with_next: bool) -> Block:
+    shown = [sentence.shown for sentence in chosen if sentence.shown]
     return Block(
         "text",
         tr(" ", "").join(_html(text).strip() for text in shown),  # fit.js may run them together
-        _html("".join(sentence.text for sentence in said)),
+        _html("".join(sentence.text for sentence in chosen)),
         sum(map(heights.of_text, shown)),
-        starts_slide=said[0].starts_slide,
-        leads=leads and bool(said[-1].shown),
+        starts_slide=chosen[0].starts_slide,
+        keep_with_next=keep_with_next and bool(chosen[-1].shown),
     )
 
 
-def _passages(paragraph: str, before: Block, after: str) -> Iterator[Block]:
-    """A paragraph, cut where a slide starts: at a mark, or where it turns from a result to the
-    next formula."""
-    leads, comments = after in EXHIBITS, before.kind in RESULTS
-    opens = before.kind in ("title", "section", "subsection")
-    said = sentences.choose(
-        paragraph.removeprefix("> "), first=comments or opens or before.leads, last=leads
+def _text_blocks(paragraph: str, before: Block, after: str) -> Iterator[Block]:
+    """Yield a paragraph as one block, or as several if a slide starts within it.
+
+    A slide starts at a mark, or where the text turns from a result to the next formula.
+    """
+    keep_with_next, follows_result = after in DISPLAYS, before.kind in RESULTS
+    follows_heading = before.kind in ("title", "section", "subsection")
+    chosen = sentences.choose(
+        paragraph.removeprefix("> "),
+        first=follows_result or follows_heading or before.keep_with_next,
+        last=keep_with_next,
     )
-    if comments and leads and said[-1].shown and not any(s.starts_slide for s in said):
-        said[-1] = said[-1]._replace(starts_slide=True)
-    cuts = [0, *(i for i, sentence in enumerate(said) if i and sentence.starts_slide), len(said)]
-    for start, end in zip(cuts, cuts[1:], strict=False):
-        yield _passage(said[start:end], leads and end == len(said))
+    has_break = any(sentence.starts_slide for sentence in chosen)
+    if follows_result and keep_with_next and chosen[-1].shown and not has_break:
+        chosen[-1] = chosen[-1]._replace(starts_slide=True)
+    breaks = [i for i, sentence in enumerate(chosen) if i and sentence.starts_slide]
+    for start, end in pairwise([0, *breaks, len(chosen)]):
+        yield _text_block(chosen[start:end], keep_with_next and end == len(chosen))
 
 
-def _list(paragraph: str) -> str:
-    """An item with no mark is shown whole."""
+def _shown_items(paragraph: str) -> str:
+    """Return the Markdown of what a slide shows of a list. An unmarked item is shown whole."""
 
     def item(line: re.Match) -> str:
-        said = sentences.choose(line[2], first=True, last=True, every=True)
-        shown = "".join(sentence.shown for sentence in said).strip()
+        chosen = sentences.choose(line[2], first=True, last=True, every=True)
+        shown = "".join(sentence.shown for sentence in chosen).strip()
         return f"{line[1]}{shown}\n" if shown else ""
 
     return re.sub(r"(?m)^(- |\d+\. )(.+)\n?", item, paragraph)
 
 
-def _exhibit(kind: str, paragraph: str) -> Block:
-    shown = _list(paragraph) if kind == "list" else unmarked(paragraph)
-    if not shown.strip() or (kind != "list" and _is_dropped(paragraph)):
+def _display(kind: str, paragraph: str) -> Block:
+    """Return the block of a formula, a table, a list or a listing."""
+    shown = _shown_items(paragraph) if kind == "list" else unmarked(paragraph)
+    if not shown.strip() or (kind != "list" and _is_notes_only(paragraph)):
         return Block(kind, notes=_html(paragraph))
     # With no full stop, its sentence goes on below it.
     unfinished = kind == "formula" and not shown.endswith((".$$", "dots$$"))
-    height = heights.of_exhibit(kind, shown)
-    return Block(kind, _html(shown), _html(paragraph), height, leads=unfinished)
+    height = heights.of_display(kind, shown)
+    return Block(kind, _html(shown), _html(paragraph), height, keep_with_next=unfinished)
 
 
 def _prompt(kind: str, paragraph: str) -> Block:
-    if _is_dropped(paragraph):
+    """Return the block of a prediction, a task or an exercise."""
+    if _is_notes_only(paragraph):
         return Block(kind, notes=_html(paragraph))
     _, label, question = re.split(_LABELS[kind], paragraph, maxsplit=1)
-    said = sentences.choose(question, first=True, last=True, every=True)
-    shown = "".join(sentence.shown for sentence in said)
+    chosen = sentences.choose(question, first=True, last=True, every=True)
+    shown = "".join(sentence.shown for sentence in chosen)
     height = heights.PROMPT + heights.of_text(shown)
     return Block(kind, _html(shown), _html(paragraph), height, label=label.rstrip(".。"))
 
 
-class Reader:
-    """Reads a lesson's cells in order, and leaves their `blocks`."""
+class LessonReader:
+    """Reads a lesson's cells in order, and collects their `blocks`."""
 
     def __init__(self, *, guess_code: bool) -> None:
         self._guess_code = guess_code
         self.blocks: list[Block] = []
         self._data: set[str] = set()
-        self._asked: Block | None = None  # the prompt that awaits its answer
+        self._open_prompt: Block | None = None  # the prompt that awaits its answer
 
     def read(self, cell: Cell, marked: str) -> None:
-        """`marked` is the cell's source with its marks."""
+        """Add the blocks of one cell. `marked` is the cell's source with its marks."""
         match cell.kind:
             case "prose":
                 paragraphs = _PARAGRAPH.findall(marked)
@@ -161,51 +170,59 @@ class Reader:
                 self._quiz(cell)
 
     def _paragraph(self, paragraph: str, kind: str, after: str) -> None:
-        if kind == "answer" and self._asked:
-            self._answer(self._asked, paragraph)
-        elif kind in EXHIBITS and self._asked and self._asked is self.blocks[-1]:
-            self._extend(self._asked, _exhibit(kind, paragraph), paragraph)
+        if kind == "answer" and self._open_prompt:
+            self._answer(self._open_prompt, paragraph)
+        elif kind in DISPLAYS and self._open_prompt and self._open_prompt is self.blocks[-1]:
+            self._add_to_prompt(self._open_prompt, _display(kind, paragraph), paragraph)
         elif kind == "table":
-            self.blocks += (_exhibit(kind, part) for part in legible.short_tables(paragraph))
-        elif kind in EXHIBITS:
-            self.blocks.append(_exhibit(kind, paragraph))
+            self.blocks += (_display(kind, part) for part in legibility.split_table(paragraph))
+        elif kind in DISPLAYS:
+            self.blocks.append(_display(kind, paragraph))
         elif kind in PROMPTS:
-            self._asked = _prompt(kind, paragraph)
-            self.blocks.append(self._asked)
+            self._open_prompt = _prompt(kind, paragraph)
+            self.blocks.append(self._open_prompt)
         elif kind in ("title", "section", "subsection"):
-            heading = re.sub(r"^(\d+)\.", r"\1\\.", paragraph.lstrip("# "))  # or it is a list
+            heading = re.sub(
+                r"^(\d+)\.", r"\1\\.", paragraph.lstrip("# ")
+            )  # or Markdown makes it a list
             self.blocks.append(Block(kind, _inline(heading)))
         else:
-            self.blocks += _passages(paragraph, self.blocks[-1], after)
+            self.blocks += _text_blocks(paragraph, self.blocks[-1], after)
 
-    def _extend(self, prompt: Block, part: Block, paragraph: str) -> None:
+    def _add_to_prompt(self, prompt: Block, part: Block, paragraph: str) -> None:
         prompt.notes += part.notes
         prompt.height += part.height
         if prompt.kind == "try" and part.kind == "list":
-            prompt.tasks = _items(_list(paragraph))
+            prompt.tasks = _numbered_items(_shown_items(paragraph))
         else:
             prompt.html += part.html
 
-    def _answer(self, prompt: Block, fold: str) -> None:
-        answer = fold.partition("</summary>")[2].removesuffix("</details>").strip()
-        said = sentences.choose(answer, first=True, last=True, every=True)
-        shown = _list(answer) if _kind(answer) == "list" else "".join(s.shown for s in said)
+    def _answer(self, prompt: Block, details: str) -> None:
+        """Give a prompt the answer that the lesson folds under it."""
+        answer = details.partition("</summary>")[2].removesuffix("</details>").strip()
+        chosen = sentences.choose(answer, first=True, last=True, every=True)
+        shown = (
+            _shown_items(answer) if _kind(answer) == "list" else "".join(s.shown for s in chosen)
+        )
         prompt.answers = list(
-            map(legible.with_symbols, _items(shown) if prompt.tasks else [_html(shown)])
+            map(
+                legibility.typeset_symbols,
+                _numbered_items(shown) if prompt.tasks else [_html(shown)],
+            )
         )
         prompt.notes += f"<blockquote>{_html(answer)}</blockquote>"
         prompt.height += heights.of_text(shown)
-        self._asked = None
+        self._open_prompt = None
 
     def _code(self, cell: Cell, marked: str) -> None:
-        self._data |= taught.variables(cell.source)
+        self._data |= code_selection.variables(cell.source)
         if CODE_MARK.findall(marked) == ["notes"]:
             printed = "".join(output for output in cell.outputs if "<img" not in output)
             self.blocks.append(Block("aside", notes=printed))
             return
-        guessed = taught.guessed(cell.source, self._data) if self._guess_code else []
-        for code, starts in taught.marked(marked) or [(code, False) for code in guessed]:
-            height = heights.of_exhibit("listing", code)
+        guessed = code_selection.guessed(cell.source, self._data) if self._guess_code else []
+        for code, starts in code_selection.marked(marked) or [(code, False) for code in guessed]:
+            height = heights.of_display("listing", code)
             self.blocks.append(Block("code", markup.code(code), "", height, starts))
         figures = "".join(output for output in cell.outputs if "<img" in output)
         printed = "".join(output for output in cell.outputs if "<img" not in output)
@@ -213,26 +230,30 @@ class Reader:
             self.blocks.append(Block("figure", figures, height=heights.of_figures(figures)))
         if printed:  # beside its own figure, it needs no room of its own
             height = 0 if figures else heights.of_printed(printed)
-            self.blocks.append(Block("printed", legible.in_columns(printed), height=height))
+            self.blocks.append(Block("printed", legibility.align_chinese(printed), height=height))
 
     def _explorer(self, cell: Cell) -> None:
-        if not self._asked or self._asked.explorer:
+        """Attach an explorer to the open prompt, or to a new block if there is none."""
+        if not self._open_prompt or self._open_prompt.explorer:
             self.blocks.append(Block("try"))
-        host = self._asked if self._asked and not self._asked.explorer else self.blocks[-1]
+        host = (
+            self._open_prompt
+            if self._open_prompt and not self._open_prompt.explorer
+            else self.blocks[-1]
+        )
         host.kind, host.explorer = "explorer", cell.html
 
     def _exercise(self, cell: Cell) -> None:
-        """One that asks for a number is put to the room. One that asks for code is left to do."""
-        prompt, self._asked = self._asked, None
+        """Add the hint and solution. An exercise that asks for code stays in the notes."""
+        prompt, self._open_prompt = self._open_prompt, None
         if not prompt:
             return
         name = re.findall(r'check\("([\d.]+)"', cell.source)[0]
         exercise = practice._exercise(name)
-        hint = (
-            f"<p><b>{tr('Hint:', '提示：')}</b> {legible.with_symbols(escape(exercise.hint))}</p>"
-        )
-        worked = f"<p>{legible.with_symbols(escape(exercise.working))}</p>"
-        worked += markup.code(legible.with_value(exercise.code))
+        hint = legibility.typeset_symbols(escape(exercise.hint))
+        hint = f"<p><b>{tr('Hint:', '提示：')}</b> {hint}</p>"
+        worked = f"<p>{legibility.typeset_symbols(escape(exercise.working))}</p>"
+        worked += markup.code(legibility.append_value(exercise.code))
         prompt.notes += f"{hint}<blockquote>{worked}</blockquote>"
         prompt.answers = [hint, worked]
         prompt.height += heights.SLIDE
@@ -243,6 +264,8 @@ class Reader:
         number = int(re.findall(r"\d+", cell.source)[0])
         for question, options in questions()[number]:
             parts = {"question": question, "options": options}
-            html = markup.template("slides/templates/question.html", **parts)
-            notes = markup.template("slides/templates/reasons.html", **parts)
-            self.blocks.append(Block("quiz", legible.with_symbols(html), notes, heights.SLIDE))
+            html = markup.template("question.html", **parts)
+            notes = markup.template("reasons.html", **parts)
+            self.blocks.append(
+                Block("quiz", legibility.typeset_symbols(html), notes, heights.SLIDE)
+            )

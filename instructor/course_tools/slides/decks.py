@@ -1,4 +1,4 @@
-"""slides/NN_name.html: each lesson's reveal.js deck, in the current language."""
+"""Write each lesson's reveal.js deck, slides/NN_name.html, in the current language."""
 
 import re
 from pathlib import Path
@@ -6,26 +6,36 @@ from pathlib import Path
 from course_tools.notebooks import catalogue, sources
 from course_tools.site import lessons, markup
 from course_tools.site.lessons import Lesson
-from course_tools.site.writing import Book
-from course_tools.slides import blocks, pacing
+from course_tools.site.writer import SiteWriter
+from course_tools.slides import blocks, pagination
 from course_utils import settings
 
-HERE = Path(__file__).parent
 _LESSON_LINK = re.compile(r'(?<=href="@/)(?=\d\w+\.html")')
+_HOMEWORK_LINK = re.compile(r'href="@/homework/[^"]+" download=""')
 
 
-def slides(lesson: Lesson, source: Path) -> list[pacing.Slide]:
+def slides(lesson: Lesson, source: Path) -> list[pagination.Slide]:
+    """Return a lesson's slides. Its source is read again, this time with its slide marks."""
     marked = sources.read(source, settings.current.language, marks=True).cells
-    reader = blocks.Reader(guess_code=not any(sources.CODE_MARK.search(c.source) for c in marked))
-    for cell, twin in zip(lesson.cells, marked, strict=True):
-        reader.read(cell, lessons.FOR_NOTEBOOKS.sub("", twin.source))
-    return pacing.deal(reader.blocks)
+    reader = blocks.LessonReader(
+        guess_code=not any(sources.CODE_MARK.search(c.source) for c in marked)
+    )
+    for cell, marked_cell in zip(lesson.cells, marked, strict=True):
+        reader.read(cell, lessons.NOTEBOOK_ONLY.sub("", marked_cell.source))
+    return pagination.paginate(reader.blocks)
 
 
-def write(book: Book, read: list[Lesson]) -> None:
-    book.bundle(HERE / "js/slides.js", HERE / "css/slides.css")
-    for lesson, source in zip(read, catalogue.lessons(), strict=True):
-        parts = {"lesson": lesson, "slides": slides(lesson, source)}
-        deck = _LESSON_LINK.sub("slides/", markup.template("slides/templates/slides.html", **parts))
-        page = markup.template("slides/templates/deck.html", lesson=lesson, deck=deck)
-        book.write(f"slides/{lesson.name}.html", page)
+def _relink(deck: str) -> str:
+    """Point links to lessons at their decks, and links to homework at the home page's list.
+
+    A slide has no room to say what else a downloaded notebook needs.
+    """
+    return _HOMEWORK_LINK.sub('href="@/index.html#homework"', _LESSON_LINK.sub("slides/", deck))
+
+
+def write(site: SiteWriter, all_lessons: list[Lesson]) -> None:
+    """Write every lesson's deck."""
+    for lesson, source in zip(all_lessons, catalogue.lessons(), strict=True):
+        deck = markup.template("slides.html", lesson=lesson, slides=slides(lesson, source))
+        page = markup.template("deck.html", lesson=lesson, deck=_relink(deck))
+        site.write_page(f"slides/{lesson.name}.html", page)

@@ -1,5 +1,7 @@
-"""Guesses at the room that things take on a slide, in pixels. They only decide where a slide
-ends: js/fit.js measures, and makes it fit."""
+"""Estimate how tall things are on a slide, in pixels.
+
+The estimates only decide where a slide ends. In the browser, js/fit.js measures and makes it fit.
+"""
 
 import re
 from math import ceil
@@ -7,18 +9,19 @@ from unicodedata import east_asian_width
 
 SLIDE = 540  # under the heading
 PROMPT = 110  # its label, and the margins round its question and its answer
-_FINDING = 110  # kept free under a result, for the sentence that follows it
-_LINE, _GAP, _LETTERS = 42, 16, 76
+_TAKEAWAY = 110  # kept free under a result, for the sentence that follows it
+_LINE_HEIGHT, _PARAGRAPH_GAP, _LETTERS_PER_LINE = 42, 16, 76
 
 
 def of_text(markdown: str) -> int:
-    """A Chinese character says as much as three letters, so both editions break alike."""
-    seen = re.sub(r"\\[A-Za-z]+|\]\(.*?\)|[$*`{}_^]|（[A-Za-z -]+）", "", markdown)
-    letters = sum(3 if east_asian_width(letter) in "WF" else 1 for letter in seen)
-    return _GAP + _LINE * ceil(letters / _LETTERS)
+    """Estimate a paragraph. A Chinese character counts as three letters, so the editions agree."""
+    visible = re.sub(r"\\[A-Za-z]+|\]\(.*?\)|[$*`{}_^]|（[A-Za-z -]+）", "", markdown)
+    letters = sum(3 if east_asian_width(letter) in "WF" else 1 for letter in visible)
+    return _PARAGRAPH_GAP + _LINE_HEIGHT * ceil(letters / _LETTERS_PER_LINE)
 
 
-def of_exhibit(kind: str, source: str) -> int:
+def of_display(kind: str, source: str) -> int:
+    """Estimate a formula, a table, a list or a listing of code."""
     lines = source.splitlines()
     match kind:
         case "formula":
@@ -31,11 +34,12 @@ def of_exhibit(kind: str, source: str) -> int:
 
 
 def of_printed(html: str) -> int:
-    return _FINDING + 30 + 38 * (html.strip().count("\n") + 1)
+    """Estimate printed output, with a sentence under it."""
+    return _TAKEAWAY + 30 + 38 * (html.strip().count("\n") + 1)
 
 
 def of_figures(html: str) -> int:
-    """A narrow figure stands beside its text, and so leaves more room for it."""
+    """Estimate figures, with a sentence. A narrow figure counts less, as text fits beside it."""
     width = sum(map(int, re.findall(r' width="(\d+)"', html)))
     height = max(map(int, re.findall(r' height="(\d+)"', html)))
-    return _FINDING + (310 if width > 1.6 * height else 220)
+    return _TAKEAWAY + (310 if width > 1.6 * height else 220)

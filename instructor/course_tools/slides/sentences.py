@@ -1,4 +1,4 @@
-"""Which sentences of a paragraph the room sees. The others are for the speaker."""
+"""Choose which sentences of a paragraph appear on a slide. The rest go in the speaker's notes."""
 
 import re
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ from course_utils.settings import tr
 
 # A full stop within any of these ends no sentence, unless it is the last thing in them.
 _MARKUP = r"\$.+?\$|`.+?`|\*\*.+?\*\*|\*[^*]+\*"
-_WHOLE = rf'{_MARKUP}|\([^()$]*\)|（[^（）]*）|“[^”]*”|"[^"]*"'
-_TOKEN = re.compile(rf"(?:{_WHOLE}|.)(?:{PROSE_MARK.pattern})?", re.DOTALL)
+_UNBREAKABLE = rf'{_MARKUP}|\([^()$]*\)|（[^（）]*）|“[^”]*”|"[^"]*"'
+_TOKEN = re.compile(rf"(?:{_UNBREAKABLE}|.)(?:{PROSE_MARK.pattern})?", re.DOTALL)
 _STOP = re.compile(r"(?:(?P<latin>[.?!])|[。？！])[*\"”)）]*$")
 
 
 class Sentence(NamedTuple):
-    """`text` is all of it, as Markdown, and `shown` what a slide has of it, if anything."""
+    """A sentence. `text` is all of its Markdown, and `shown` is the part on the slide, if any."""
 
     text: str
     shown: str = ""
@@ -23,7 +23,7 @@ class Sentence(NamedTuple):
 
 
 def split(paragraph: str) -> Iterator[str]:
-    """Its sentences, each with its marks and with the space before it."""
+    """Yield a paragraph's sentences, each with its marks and with the space before it."""
     start = 0
     for token in _TOKEN.finditer(paragraph):
         stop, rest = _STOP.search(unmarked(token[0])), paragraph[token.end() :]
@@ -33,7 +33,7 @@ def split(paragraph: str) -> Iterator[str]:
 
 
 def _as_marked(sentence: str) -> Sentence:
-    """A mark in mid-sentence keeps the clause before it."""
+    """Apply a sentence's mark. A mark in mid-sentence shows the clause before it."""
     text, mark = unmarked(sentence), PROSE_MARK.search(sentence)
     if not mark or mark[1] == "notes":
         return Sentence(text)
@@ -44,13 +44,16 @@ def _as_marked(sentence: str) -> Sentence:
 
 
 def choose(paragraph: str, *, first: bool, last: bool, every: bool = False) -> list[Sentence]:
-    """Marks decide, if it has any. Otherwise a sentence is shown if it has bold in it, or if the
-    paragraph's place calls for its `first`, its `last` or `every` one."""
+    """Return a paragraph's sentences, with what to show of each.
+
+    If the paragraph has marks, they decide. Otherwise a sentence is shown if it has bold in it, or
+    if the caller asks for the `first`, the `last` or `every` one.
+    """
     sentences = list(split(paragraph))
     if PROSE_MARK.search(paragraph):
         return list(map(_as_marked, sentences))
-    called = {0: first} | {len(sentences) - 1: last or (first and len(sentences) == 1)}
+    by_position = {0: first} | {len(sentences) - 1: last or (first and len(sentences) == 1)}
     return [
-        Sentence(text, text if every or called.get(i) or "**" in text else "")
+        Sentence(text, text if every or by_position.get(i) or "**" in text else "")
         for i, text in enumerate(sentences)
     ]

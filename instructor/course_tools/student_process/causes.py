@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from course_tools.student_process.names import ANY_NAME
 from course_tools.student_process.plan import Block
-from course_tools.student_process.statements import ANY_NAME, Statement
+from course_tools.student_process.statements import Statement
 from course_tools.student_process.steps import Stopped, describe, is_foreign
 from course_utils.settings import tr
 

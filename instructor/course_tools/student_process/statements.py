@@ -1,31 +1,31 @@
-"""Cut a cell into top-level statements, so that one which fails costs only itself."""
+"""Split a student's cell into top-level statements, so that the rest run when one fails."""
 
 import ast
 import re
-import symtable
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from course_tools.student_process.forgiving import forgiving
+from course_tools.student_process.names import names_in, split_imports
 
-# These magics only measure or silence the code that they hold.
-_WRAPPERS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?:^|(?<=  ))%time +", re.MULTILINE)
-_CHANGING_METHODS = {"append", "extend", "insert", "update", "add", "sort", "reverse", "fit"}
+# These magics only time or silence the code that they hold, so the code runs without them.
+_WRAPPING_MAGICS = re.compile(r"\A\s*%%(time|capture|prun)\b.*|(?:^|(?<=  ))%time +", re.MULTILINE)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign, ast.AugAssign)
-ANY_NAME = "*"
 
 
 @dataclass
 class Statement:
+    """One top-level statement, ready to run."""
+
     text: str  # its first line, for messages
     node: ast.stmt | SyntaxError
     binds: set[str]  # the global names that it sets or changes
-    reads: set[str]  # and those that it uses, now or when a function of it is called
-    cell: str = ""  # the Python that it is part of, for tests that call inspect.getsource
+    reads: set[str]  # those that it uses, now or when a function that it defines is called
+    cell: str = ""  # the code of its whole cell, for tests that call inspect.getsource
 
     @property
     def is_definition(self) -> bool:
-        """As opposed to a loop, say, which may be using the name for something else."""
+        """Whether it is an assignment, `def` or `class`. A loop may reuse a name by accident."""
         return isinstance(self.node, _DEFINITIONS)
 
     @property
@@ -33,57 +33,20 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
 
-def _root(node: ast.expr) -> set[str]:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return {node.id} if isinstance(node, ast.Name) else set()
-
-
-def _changed_in_place(node: ast.AST) -> set[str]:
-    match node:
-        case ast.FunctionDef() | ast.Lambda():
-            return set()
-        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
-            return _root(node)
-        case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _CHANGING_METHODS:
-            return _root(owner)
-        case ast.alias(name="*"):
-            return {ANY_NAME}
-    return set().union(*map(_changed_in_place, ast.iter_child_nodes(node)))
-
-
-def _global_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
-    yield from (symbol for symbol in table.get_symbols() if symbol.is_global())
-    for child in table.get_children():
-        yield from _global_symbols(child)
-
-
 def _statement(node: ast.stmt, cell: str) -> Statement:
-    code = ast.unparse(node)
-    text = code.partition("\n")[0]
+    text = ast.unparse(node).partition("\n")[0]
     try:
-        symbols = list(_global_symbols(symtable.symtable(code, "<cell>", "exec")))
+        names = names_in(node)
     except SyntaxError as error:
         return Statement(text, error, set(), set())
-    binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    reads = {s.get_name() for s in symbols if s.is_referenced()}
-    return Statement(text, forgiving(node), binds | _changed_in_place(node), reads, cell)
+    return Statement(text, forgiving(node), names.changes, names.reads, cell)
 
 
-def _one_import_each(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """`import seaborn, math` must still import math."""
-    for node in body:
-        if isinstance(node, ast.Import):
-            yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            for name in node.names:
-                yield ast.copy_location(ast.ImportFrom(node.module, [name], node.level), node)
-        else:
-            yield node
+def _parse(code: str) -> ast.Module:
+    """Parse code, skipping any line that does not parse and only prints an f-string.
 
-
-def _parsed(code: str) -> ast.Module:
-    """Python 3.12 takes f-strings that 3.11 refuses. A line that only prints one can go."""
+    A student's Python 3.12 accepts f-strings that the grader's 3.11 refuses.
+    """
     lines = code.split("\n")
     while True:
         try:
@@ -97,11 +60,15 @@ def _parsed(code: str) -> ast.Module:
 
 
 def statements(source: str, to_python: Callable[[str], str]) -> list[Statement]:
-    """A cell that does not parse gives one statement, which holds the error."""
+    """Return a cell's statements. `to_python` translates IPython's syntax.
+
+    A cell that does not parse gives one statement, which holds the error and the names that the
+    cell seems meant to define.
+    """
     try:
-        module = _parsed(code := to_python(_WRAPPERS.sub("", source)))
+        module = _parse(code := to_python(_WRAPPING_MAGICS.sub("", source)))
     except (SyntaxError, ValueError) as error:
         meant = re.findall(r"^(?:def +|class +)?(\w+) *[(=]", source, re.MULTILINE)
         text = source.strip().partition("\n")[0]
         return [Statement(text, SyntaxError(str(error)), set(meant), set())]
-    return [_statement(node, code) for node in _one_import_each(module.body)]
+    return [_statement(node, code) for node in split_imports(module.body)]

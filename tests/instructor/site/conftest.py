@@ -1,24 +1,59 @@
+import os
+import sys
+import zipfile
+from pathlib import Path
+
+import installs
 import pytest
 from filelock import FileLock
+from hatchling.builders.wheel import WheelBuilder
 from static_host import serve
+
+
+def install_unpublished_course(folder):
+    """Build both wheels from a copy of the clone, unpack them, and return their folder."""
+    source, packages = installs.copy(folder / "source"), folder / "site-packages"
+    for project in (source, source / "instructor"):
+        (wheel,) = WheelBuilder(str(project)).build(directory=str(folder), versions=["standard"])
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(packages)
+    return packages
+
+
+def modification_times(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
 @pytest.fixture(scope="session")
 def built_site(program, tmp_path_factory, worker_id):
-    """The site's folder. It is built once, whichever processes ask for it, so only read it."""
-    from course_tools.site import build
+    """The folder of a site that all test processes share, so only read it.
 
+    It is built by `course site` as installed outside the clone, which is the harder case.
+    """
     program("npm")
     own = tmp_path_factory.getbasetemp()
     shared = own if worker_id == "master" else own.parent
     out = shared / "host" / "course"  # as on GitHub Pages: not at /
     with FileLock(shared / "site.lock"):
         if not out.exists():
-            build.build(out)
+            packages = install_unpublished_course(tmp_path_factory.mktemp("installed"))
+            before = modification_times(packages)
+            env = os.environ | {"PYTHONPATH": str(packages), "PYTHONDONTWRITEBYTECODE": "1"}
+            command = [sys.executable, "-m", "course_utils", "site", "--out", out]
+            home_page = installs.run(*command, cwd=shared, env=env)
+            assert Path(home_page.strip()) == out / "index.html"
+            assert modification_times(packages) == before, "the build wrote into site-packages"
     return out
 
 
 @pytest.fixture
 def host(built_site):
+    with serve(built_site) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shared_host(built_site):
+    """A host for the tests of one file that share a page."""
     with serve(built_site) as server:
         yield server

@@ -1,1 +1,1 @@
-"""What js/worker.js runs under Pyodide, with NumPy and ipywidgets and little else."""
+"""The Python that runs in the reader's browser, under Pyodide, with NumPy and ipywidgets."""

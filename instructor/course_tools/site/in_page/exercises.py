@@ -1,4 +1,4 @@
-"""Run what a learner typed into an exercise's box, and give `practice.check`'s reply."""
+"""Run the code that a learner typed into an exercise, and return `practice.check`'s reply."""
 
 import ast
 import io
@@ -7,31 +7,34 @@ from contextlib import redirect_stderr, redirect_stdout
 from textwrap import dedent
 from typing import Any
 
-from course_tools.site.in_page import earlier
+from course_tools.site.in_page.namespace import namespace_for
+from course_tools.student_process.names import names_in
 from course_utils import practice
 from course_utils.settings import tr
 
-MOST_PRINTED = 4000  # characters
+MAX_PRINTED = 4000  # characters
 FILE = "<answer>"
 
 
-class _Printed(io.StringIO):
+class _LimitedOutput(io.StringIO):
+    """Keeps the first MAX_PRINTED characters that are written to it."""
+
     def write(self, text: str) -> int:
-        if (room := MOST_PRINTED - self.tell()) > 0:
+        if (room := MAX_PRINTED - self.tell()) > 0:
             super().write(text if len(text) < room else text[:room] + "…")
         return len(text)
 
 
-def _checked(statement: ast.stmt) -> ast.expr | None:
-    """The answer in a line `practice.check("2.1", answer)`."""
+def _checked_expression(statement: ast.stmt) -> ast.expr | None:
+    """Return `answer` if the statement is `practice.check("2.1", answer)`."""
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("practice"), "check"), [_, answer])):
             return answer
     return None
 
 
-def _shown(statement: ast.stmt) -> ast.expr | None:
-    """The value that a notebook shows for a cell's last line."""
+def _displayed_expression(statement: ast.stmt) -> ast.expr | None:
+    """Return the expression whose value a notebook would show for this last line, if any."""
     match statement:
         case ast.Expr(ast.Call(ast.Name("print"))):
             return None
@@ -40,30 +43,34 @@ def _shown(statement: ast.stmt) -> ast.expr | None:
     return None
 
 
-def _parts(code: str, variable: str) -> tuple[list[ast.stmt], ast.expr]:
-    """The statements to run, and then what to judge.
+def _split_answer(code: str, variable: str) -> tuple[list[ast.stmt], ast.expr]:
+    """Return the statements to run, and the expression whose value is the answer.
 
-    With no `practice.check`, that is `answer`, or the starter's own name, or the last line's value.
+    That is the argument of `practice.check`. Failing that it is `answer`, or the starter's
+    `variable`, or the last line.
     """
     body = ast.parse(code, FILE).body
-    if checks := list(filter(None, map(_checked, body))):
-        return [statement for statement in body if not _checked(statement)], checks[-1]
-    bound = earlier.binds(code)
-    if body and not bound & {"answer", variable} and (shown := _shown(body[-1])):
+    if checks := list(filter(None, map(_checked_expression, body))):
+        return [statement for statement in body if not _checked_expression(statement)], checks[-1]
+    bound = {name for statement in body for name in names_in(statement).binds}
+    if body and not bound & {"answer", variable} and (shown := _displayed_expression(body[-1])):
         return body[:-1], shown
     name = "answer" if "answer" in bound else variable
     return body, ast.parse(name if body else "...", mode="eval").body
 
 
-def _answer(code: str, variable: str, above: list[str]) -> Any:
-    body, judged = _parts(code, variable)
+def _evaluate(code: str, variable: str, cells_above: list[str]) -> Any:
+    """Run the learner's code, and return the value to check."""
+    compile(code, FILE, "exec")  # so that any SyntaxError has the line number that was typed
+    body, judged = _split_answer(code, variable)
     program = compile(ast.Module(body, []), FILE, "exec")
-    space = earlier.names_for(code, above)
-    exec(program, space)
-    return eval(compile(ast.Expression(judged), "<check>", "eval"), space)
+    namespace = namespace_for(code, cells_above)
+    exec(program, namespace)
+    return eval(compile(ast.Expression(judged), "<check>", "eval"), namespace)
 
 
-def _fault(error: BaseException) -> str:
+def _error_message(error: BaseException) -> str:
+    """Describe an exception, with the line of the learner's code that raised it."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == FILE]
     cause = str(error)
     if isinstance(error, SyntaxError):
@@ -73,7 +80,7 @@ def _fault(error: BaseException) -> str:
 
 
 def _has_caret_power(code: str) -> bool:
-    """Python reads x^2 + 1 as x^(2 + 1)."""
+    """Return whether the code has a power written as x^2. Python reads x^2 + 1 as x^(2 + 1)."""
     for node in ast.walk(ast.parse(code)):
         match node:
             case ast.BinOp(op=ast.BitXor(), right=ast.Constant() | ast.BinOp(left=ast.Constant())):
@@ -81,8 +88,8 @@ def _has_caret_power(code: str) -> bool:
     return False
 
 
-def _advice_on_typing(code: str) -> str:
-    """For what a phone's or a Chinese keyboard types, and for a power written as on paper."""
+def _typing_advice(code: str) -> str:
+    """Return advice on x^2, or on the characters of a phone's or a Chinese keyboard, or ""."""
     try:
         if _has_caret_power(code):
             return tr(
@@ -97,18 +104,21 @@ def _advice_on_typing(code: str) -> str:
     return ""
 
 
-def check(name: str, code: str, variable: str, above: list[str]) -> dict[str, Any]:
-    """`variable` is the name that the starter checks, and `above` the lesson's code so far."""
-    code, printed = dedent(code), _Printed()  # as IPython dedents
+def check(name: str, code: str, variable: str, cells_above: list[str]) -> dict[str, Any]:
+    """Check a learner's code for exercise `name`. Return the reply and what the code printed.
+
+    `variable` is the name that the starter code checks. `cells_above` is the lesson's code so far.
+    """
+    code, printed = dedent(code), _LimitedOutput()  # as IPython dedents
     with redirect_stdout(printed), redirect_stderr(printed):
         try:
-            reply = _answer(code, variable, above)
+            reply = _evaluate(code, variable, cells_above)
             if not isinstance(reply, practice.Reply):  # which `practice.hint` gives, say
                 reply = practice.check(name, reply)
             text, correct = reply.text, reply.correct
         except BaseException as error:  # exit() too
-            text, correct = _fault(error), False
-    text = text[:MOST_PRINTED]
+            text, correct = _error_message(error), False
+    text = text[:MAX_PRINTED]
     if correct is False:
-        text += _advice_on_typing(code)
+        text += _typing_advice(code)
     return {"text": text, "correct": correct, "printed": printed.getvalue()}

@@ -1,4 +1,4 @@
-"""Drive an explorer's own ipywidgets from the page's controls. The other half is js/explorer.js."""
+"""Pass the reader's actions to an explorer's ipywidgets. js/explorer.js is the other half."""
 
 import pickle
 from base64 import b64decode
@@ -11,12 +11,13 @@ from course_utils import explore as explorers
 from course_utils.explore.compute.scenes import Data
 from course_utils.explore.explorer import Explorer
 
-_open: dict[int, tuple[Explorer, int]] = {}  # each explorer, and how many events it has had
+_explorers: dict[int, tuple[Explorer, int]] = {}  # by key, with its number of events so far
 
 
-def _traits(control: widgets.Widget, names: dict[widgets.Widget, str]) -> Data:
+def _describe(control: widgets.Widget, names: dict[widgets.Widget, str]) -> Data:
+    """Return a control's kind, value and choices. `names` has the name of every control."""
     if isinstance(control, widgets.Play):
-        return {"kind": "player", "plays": names[control.slider], "interval": control.interval}
+        return {"kind": "player", "slider": names[control.slider], "interval": control.interval}
     if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
         limits = {"min": control.min, "max": control.max, "step": control.step}
         return {"kind": "slider", "value": control.value, **limits}
@@ -24,24 +25,25 @@ def _traits(control: widgets.Widget, names: dict[widgets.Widget, str]) -> Data:
         labels, values = zip(*control.options, strict=True)
         menu = {"kind": "menu", "value": control.index, "options": labels}
         if sliders := getattr(control, "sliders", None):
-            menu |= {"sets": [names[slider] for slider in sliders], "presets": values}
+            menu |= {"sliders": [names[slider] for slider in sliders], "presets": values}
         return menu
     if isinstance(control, widgets.Button):
         return {"kind": "button"}
     raise ValueError(f"the site has no {type(control).__name__}: use those of explore/controls.py")
 
 
-def described(explorer: Explorer) -> dict[str, Data]:
-    """Each control as plain data."""
+def describe_controls(explorer: Explorer) -> dict[str, Data]:
+    """Return each control as plain data, by name. A `live` one works without Python."""
     names = {control: name for name, control in explorer.controls.items()}
     return {
         name: {"label": control.description, "live": name not in explorer._view.needs_python}
-        | _traits(control, names)
+        | _describe(control, names)
         for name, control in explorer.controls.items()
     }
 
 
 def _apply(explorer: Explorer, event: Data) -> None:
+    """Apply one event: a message from the canvas, a control's new value, or a button's click."""
     if "message" in event:
         explorer._view._receive(None, event["message"], [])
     elif "value" in event:
@@ -52,16 +54,20 @@ def _apply(explorer: Explorer, event: Data) -> None:
 
 
 def explore(key: int, call: str, events: list[Data]) -> dict[str, Any]:
-    """`events` is all that the reader has done, so a Python that was restarted can catch up."""
-    if key not in _open:
+    """Apply the new events to explorer `key`, and return its controls and its picture's data.
+
+    `call` makes the explorer. `events` is everything that the reader has done, so that a Python
+    that was restarted can catch up.
+    """
+    if key not in _explorers:
         name, args, kwargs = pickle.loads(b64decode(call))  # written by the build, not by a reader
-        _open[key] = getattr(explorers, name)(*args, **kwargs), 0
-    explorer, done = _open[key]
-    _open[key] = explorer, len(events)
+        _explorers[key] = getattr(explorers, name)(*args, **kwargs), 0
+    explorer, done = _explorers[key]
+    _explorers[key] = explorer, len(events)
     with explorer._one_change():
         for event in events[done:]:
             _apply(explorer, event)
     if explorer._asked()["computed_for"] != explorer._data["computed_for"]:
         with suppress(Exception):  # the data then say what went wrong
             explorer._refresh()
-    return {"controls": described(explorer), "data": explorer._data}
+    return {"controls": describe_controls(explorer), "data": explorer._data}

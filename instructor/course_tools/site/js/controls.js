@@ -1,11 +1,12 @@
-// Native controls, each with the model that view.js listens to. in_page/explorers.py describes them.
-import { Model } from "./model.js";
-import { tr } from "./words.js";
+// An explorer's sliders, menus and Play button, as native elements. Each slider and menu has the
+// widget model that view.js listens to. in_page/explorers.py supplies their descriptions.
+import { Model } from "./widget_model.js";
+import { tr } from "./language.js";
 
-class Valued {
+class Control {
   constructor(element, trait, attributes) {
     Object.assign(this, { element, trait, model: new Model(attributes) });
-    this.watch(() => this.show());
+    this.onChange(() => this.show());
   }
 
   get value() {
@@ -16,28 +17,28 @@ class Valued {
     this.model.set(this.trait, value);
   }
 
-  watch(listener) {
+  onChange(listener) {
     this.model.on(`change:${this.trait}`, listener);
   }
 
-  // All that Python says of the control, bar its value.
-  describe({ label }) {
+  // Apply Python's description of the control, except for its value.
+  update({ label }) {
     this.element.firstChild.textContent = label;
   }
 }
 
-class Slider extends Valued {
-  constructor(element, { value }, used) {
+class Slider extends Control {
+  constructor(element, { value }, onUse) {
     super(element, "value", { value, continuous_update: true });
     this.input = element.querySelector("input");
     this.input.oninput = () => {
       this.value = this.input.valueAsNumber;
-      used();
+      onUse();
     };
   }
 
-  describe({ label, min, max, step }) {
-    super.describe({ label });
+  update({ label, min, max, step }) {
+    super.update({ label });
     Object.assign(this.model.attributes, { min, max, step });
     Object.assign(this.input, { min, max, step });
     this.value = Math.max(min, Math.min(max, this.value));
@@ -51,18 +52,18 @@ class Slider extends Valued {
   }
 }
 
-class Menu extends Valued {
-  constructor(element, { value, options }, used) {
+class Menu extends Control {
+  constructor(element, { value, options }, onUse) {
     super(element, "index", { index: value, _options_labels: options });
     this.select = element.querySelector("select");
     this.select.onchange = () => {
       this.value = this.select.selectedIndex;
-      used();
+      onUse();
     };
   }
 
-  describe({ label, options }) {
-    super.describe({ label });
+  update({ label, options }) {
+    super.update({ label });
     if (String(options) !== String(this.model.get("_options_labels"))) {
       this.model.set("_options_labels", options);
       this.select.replaceChildren(...options.map((text) => new Option(text)));
@@ -75,30 +76,31 @@ class Menu extends Valued {
   }
 }
 
-export const VALUED = { slider: Slider, menu: Menu };
+export const CONTROL_CLASSES = { slider: Slider, menu: Menu };
 
-// A menu that sets sliders, and that turns to its empty preset once they are moved.
+// Make a menu set the sliders. When the reader moves one of them, the menu shows its empty preset.
 export function linkPresets(menu, presets, sliders) {
   let loading = false;
-  menu.watch(() => {
+  menu.onChange(() => {
     loading = true;
     presets[menu.value].forEach((value, i) => (sliders[i].value = value));
     loading = false;
   });
   for (const slider of sliders) {
-    slider.watch(() => {
+    slider.onChange(() => {
       if (!loading) menu.value = presets.findIndex((preset) => !preset.length);
     });
   }
 }
 
+// Make a button step a slider to its end, one step every `interval` milliseconds.
 export function linkPlayer(button, slider, interval) {
   const [first, last] = ["min", "max"].map((end) => () => slider.model.get(end));
-  const words = button.textContent;
+  const playLabel = button.textContent;
   let timer = null;
   function stop() {
     clearInterval(timer);
-    [timer, button.textContent] = [null, words];
+    [timer, button.textContent] = [null, playLabel];
   }
   function step() {
     slider.value = Math.min(last(), slider.value + slider.model.get("step"));

@@ -1,8 +1,10 @@
+// Small helpers for the DOM.
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const createElement = (tag, properties) =>
+  Object.assign(document.createElement(tag), properties);
 
-export const dataIn = (script) => JSON.parse(script.textContent);
+export const readJson = (script) => JSON.parse(script.textContent);
 
-// The folder of the site's scripts. Read it while a script first runs, as here.
+// The URL of _static/. `currentScript` is set only while the script first runs.
 export const STATIC = new URL(".", document.currentScript.src);

@@ -1,14 +1,15 @@
-// An exercise's form: Python judges the code, and the browser keeps it and the verdict.
-import { all, dataIn } from "./dom.js";
-import { edit, fitToText, type } from "./editor.js";
-import { Overdue, progress, report, run } from "./python.js";
-import { keep, recall } from "./store.js";
-import { language, tr } from "./words.js";
+// An exercise's form. Python checks the code, and the browser stores the code and the reply.
+import { all, readJson } from "./dom.js";
+import { fitToText, insertText, makeEditor } from "./editor.js";
+import { loadingStatus, run, showFailure, TimedOut } from "./python.js";
+import { store, load } from "./storage.js";
+import { language, tr } from "./language.js";
 
 const SECONDS = 10;
 
-const saved = (name) => recall(`exercise ${name}`) ?? {};
+const saved = (name) => load(`exercise ${name}`) ?? {};
 
+// Show how many exercises are solved, beside each lesson in the menu and on the home page.
 export function showProgress() {
   for (const badge of all("[data-progress]")) {
     const names = badge.dataset.progress.split(" ");
@@ -19,17 +20,17 @@ export function showProgress() {
   }
 }
 
-// The lesson's code, with what the reader has typed in place of the starters.
-function cells() {
+// Return the lesson's code cells, with what the reader has typed in place of the starter code.
+function lessonCode() {
   const script = document.getElementById("lesson-code");
-  const code = script ? dataIn(script) : [];
+  const code = script ? readJson(script) : [];
   for (const form of script ? all("[data-exercise]") : []) {
-    code[form.dataset.above] = form.querySelector("textarea").value;
+    code[form.dataset.cellIndex] = form.querySelector("textarea").value;
   }
   return code;
 }
 
-const overdue = () => ({
+const timeoutReply = () => ({
   correct: false,
   text: tr(
     `✗ Not yet. Your code was stopped after ${SECONDS} seconds. Is there an endless loop in it?`,
@@ -49,18 +50,18 @@ export class Exercise {
       if (!this.busy) this.check();
     };
     box.addEventListener("input", () => this.edited());
-    part(".again").onclick = () => {
+    part(".reset").onclick = () => {
       box.select();
-      type(box, box.defaultValue);
+      insertText(box, box.defaultValue);
     };
-    edit(box);
+    makeEditor(box);
     this.restore();
     addEventListener("storage", () => this.busy || this.restore()); // another tab has typed
   }
 
   save(changes) {
-    if (keep(`exercise ${this.name}`, { ...saved(this.name), ...changes })) return;
-    this.part(".state").textContent = tr(
+    if (store(`exercise ${this.name}`, { ...saved(this.name), ...changes })) return;
+    this.part(".status").textContent = tr(
       "This browser will not keep your answer.",
       "这个浏览器不会保存你的答案。",
     );
@@ -69,7 +70,7 @@ export class Exercise {
   restore() {
     const { code = this.box.defaultValue, reply = {} } = saved(this.name);
     if (this.box.value !== code) this.box.value = code;
-    // A reply in the other language is of use only if it says that the answer is right.
+    // A reply in the other language cannot be translated, unless it says that the answer is right.
     const right = reply.correct ? { ...reply, text: tr("✓ Right.", "✓ 正确。") } : {};
     this.show(reply.language === language ? reply : right);
     fitToText(this.box);
@@ -87,33 +88,34 @@ export class Exercise {
     if (line.textContent !== text) line.textContent = text;
     line.dataset.correct = correct;
     line.classList.toggle("stale", code !== this.box.value);
-    this.part(".again").hidden = this.box.value === this.box.defaultValue;
+    this.part(".reset").hidden = this.box.value === this.box.defaultValue;
   }
 
-  tell(busy) {
+  setBusy(busy) {
     this.form.setAttribute("aria-busy", (this.busy = busy));
-    this.part(".state").textContent = busy ? progress() || tr("Running…", "正在运行……") : "";
+    this.part(".status").textContent = busy ? loadingStatus() || tr("Running…", "正在运行……") : "";
   }
 
-  async judge(code) {
-    const { variable, above } = this.form.dataset;
-    const given = { name: this.name, code, variable, above: cells().slice(0, Number(above)) };
+  async askPython(code) {
+    const { variable, cellIndex } = this.form.dataset;
+    const above = lessonCode().slice(0, Number(cellIndex));
+    const args = { name: this.name, code, variable, cells_above: above };
     try {
-      return await run("check", given, SECONDS, () => this.tell(true));
+      return await run("check", args, SECONDS, () => this.setBusy(true));
     } catch (error) {
-      if (error instanceof Overdue) return overdue();
-      report(this.form, error);
+      if (error instanceof TimedOut) return timeoutReply();
+      showFailure(this.form, error);
       return {};
     }
   }
 
   async check() {
     const code = this.box.value;
-    report(this.form, null);
+    showFailure(this.form, null);
     this.show({});
-    this.tell(true);
-    const reply = { ...(await this.judge(code)), code, language };
-    this.tell(false);
+    this.setBusy(true);
+    const reply = { ...(await this.askPython(code)), code, language };
+    this.setBusy(false);
     this.show(reply);
     const solved = Boolean(reply.correct || saved(this.name).solved);
     this.save({ code: this.box.value, reply, solved });

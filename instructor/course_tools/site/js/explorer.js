@@ -1,66 +1,68 @@
-// An explorer in the page: JupyterLab's view, over native controls, with Python in the worker.
+// An explorer in the page. It is drawn by the same view.js as in JupyterLab, with native controls
+// in place of ipywidgets and the worker's Python in place of a kernel.
 import view from "explore/view.js";
-import { linkPlayer, linkPresets, VALUED } from "./controls.js";
-import { all, dataIn } from "./dom.js";
-import { Model } from "./model.js";
-import { progress, report, run } from "./python.js";
+import { CONTROL_CLASSES, linkPlayer, linkPresets } from "./controls.js";
+import { all, readJson } from "./dom.js";
+import { Model } from "./widget_model.js";
+import { loadingStatus, run, showFailure } from "./python.js";
 
-const SETTLE = 150; // milliseconds that a slider must rest before Python is asked
+const DEBOUNCE = 150; // milliseconds that a slider must rest before Python is asked
 const SECONDS = 120;
 let count = 0;
 
 const needsPython = ({ live, presets }) => !live && !presets;
 
-// A browser scrolls only as far as the control, and what the control changes lies below it.
-function showWhole(root) {
+// On Tab, a browser scrolls only as far as the control. Show the picture below it too.
+function scrollToWhole(root) {
   if (root.offsetHeight <= innerHeight) root.scrollIntoView({ block: "nearest" });
 }
 
 export class Explorer {
   key = count++;
   controls = {}; // those that have a value
-  events = []; // all that Python has answered
-  waiting = []; // and what it has not been asked yet
+  events = []; // those that Python has applied
+  queue = []; // events that have not been sent yet
   asking = false;
   timer = 0;
 
   constructor(root) {
-    const { call, controls, data, say } = dataIn(root.querySelector("script"));
-    Object.assign(this, { root, call, data, known: controls, channel: new Model({ data }) });
-    this.channel.send = (message) => message.click && this.note({ message });
+    const { call, controls, data, say } = readJson(root.querySelector("script"));
+    Object.assign(this, { root, call, data, descriptions: controls, channel: new Model({ data }) });
+    this.channel.send = (message) => message.click && this.send({ message });
     for (const element of all("[data-control]", root)) this.addControl(element);
     for (const [name, control] of Object.entries(controls)) this.link(name, control);
-    this.noted = this.values();
+    this.queuedValues = this.values();
     this.render(say);
-    root.addEventListener("keyup", ({ key }) => key === "Tab" && showWhole(root));
+    root.addEventListener("keyup", ({ key }) => key === "Tab" && scrollToWhole(root));
   }
 
   addControl(element) {
     const name = element.dataset.control;
-    const { kind } = this.known[name];
-    if (kind === "button") element.firstChild.onclick = () => this.note({ name });
-    if (!VALUED[kind]) return;
-    const control = new VALUED[kind](element, this.known[name], () => {
-      if (needsPython(this.known[name])) this.askSoon();
+    const { kind } = this.descriptions[name];
+    if (kind === "button") element.firstChild.onclick = () => this.send({ name });
+    if (!CONTROL_CLASSES[kind]) return;
+    const control = new CONTROL_CLASSES[kind](element, this.descriptions[name], () => {
+      if (needsPython(this.descriptions[name])) this.askSoon();
     });
-    control.describe(this.known[name]);
+    control.update(this.descriptions[name]);
     this.controls[name] = control;
   }
 
-  link(name, { presets, sets, plays, interval }) {
+  // Connect a menu of presets or a Play button to its sliders.
+  link(name, { kind, presets, sliders, slider, interval }) {
     const { controls, root } = this;
-    if (presets)
-      linkPresets(
-        controls[name],
-        presets,
-        sets.map((slider) => controls[slider]),
-      );
-    const button = root.querySelector(`[data-control="${name}"] button`);
-    if (plays) linkPlayer(button, controls[plays], interval);
+    if (presets) {
+      const targets = sliders.map((target) => controls[target]);
+      linkPresets(controls[name], presets, targets);
+    }
+    if (kind === "player") {
+      const button = root.querySelector(`[data-control="${name}"] button`);
+      linkPlayer(button, controls[slider], interval);
+    }
   }
 
   render({ busy, ...words }) {
-    const status = { get: () => progress() || busy };
+    const status = { get: () => loadingStatus() || busy };
     const model = new Model({
       say: Object.defineProperties(words, { busy: status, overdue: status }),
       controls: Object.fromEntries(Object.keys(this.controls).map((name) => [name, name])),
@@ -78,70 +80,73 @@ export class Explorer {
     return Object.fromEntries(Object.entries(this.controls).map(([name, c]) => [name, c.value]));
   }
 
-  noteValues() {
+  // Queue an event for each control whose value has changed.
+  queueChanges() {
     for (const [name, value] of Object.entries(this.values())) {
-      const changed = value !== this.noted[name] && !this.known[name].presets;
-      if (changed) this.waiting.push({ name, value });
+      const changed = value !== this.queuedValues[name] && !this.descriptions[name].presets;
+      if (changed) this.queue.push({ name, value });
     }
-    this.noted = this.values();
+    this.queuedValues = this.values();
   }
 
-  // A click or a press counts with the controls as they stood at the time.
-  note(event) {
-    this.noteValues();
-    this.waiting.push(event);
+  // Send a click or a button press, after the values that the controls had at that moment.
+  send(event) {
+    this.queueChanges();
+    this.queue.push(event);
     this.ask();
   }
 
   askSoon() {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.ask(), SETTLE);
+    this.timer = setTimeout(() => this.ask(), DEBOUNCE);
   }
 
+  // Keep asking Python until it has caught up with the reader.
   async ask() {
     if (this.asking) return;
     this.asking = true;
-    report(this.root, null);
+    showFailure(this.root, null);
     this.channel.trigger("asked");
     try {
-      while (this.isAhead()) await this.exchange();
+      while (this.hasPendingWork()) await this.exchange();
     } catch (error) {
-      this.goBack();
-      report(this.root, error);
+      this.revertControls();
+      showFailure(this.root, error);
     }
     this.asking = false;
     this.channel.set("data", { ...this.data }); // a new object, so that the view stops waiting
   }
 
-  // Of Python. A live slider's value goes with the next question, but is no reason to ask one.
-  isAhead() {
+  // Whether Python has something to compute. A live slider's new value alone does not count.
+  hasPendingWork() {
     const moved = ([name, { value }]) =>
-      needsPython(this.known[name]) && value !== this.noted[name];
-    return this.waiting.length > 0 || Object.entries(this.controls).some(moved);
+      needsPython(this.descriptions[name]) && value !== this.queuedValues[name];
+    return this.queue.length > 0 || Object.entries(this.controls).some(moved);
   }
 
+  // Send the events to Python, and take its data and the values that it gave the controls.
   async exchange() {
-    this.noteValues();
-    const [events, sent] = [[...this.events, ...this.waiting.splice(0)], this.values()];
-    const given = { key: this.key, call: this.call, events };
+    this.queueChanges();
+    const [events, sent] = [[...this.events, ...this.queue.splice(0)], this.values()];
+    const args = { key: this.key, call: this.call, events };
     const redraw = () => this.channel.trigger("comm_live_update");
-    const { controls, data } = await run("explore", given, SECONDS, redraw);
-    Object.assign(this, { events, data, known: controls });
+    const { controls, data } = await run("explore", args, SECONDS, redraw);
+    Object.assign(this, { events, data, descriptions: controls });
     for (const [name, control] of Object.entries(this.controls)) {
       const { presets, value } = controls[name];
       if (presets) continue;
       const untouched = control.value === sent[name];
-      control.describe(controls[name]);
-      if (untouched) control.value = this.noted[name] = value;
+      control.update(controls[name]);
+      if (untouched) control.value = this.queuedValues[name] = value;
     }
   }
 
-  // With no answer, the controls that need one return to what the picture shows.
-  goBack() {
-    this.waiting = [];
+  // After a failure, reset the controls that need Python to the values that the picture shows.
+  revertControls() {
+    this.queue = [];
     for (const [name, control] of Object.entries(this.controls)) {
-      this.noted[name] = this.known[name].value;
-      if (needsPython(this.known[name])) control.value = this.noted[name];
+      this.queuedValues[name] = this.descriptions[name].value;
+      if (needsPython(this.descriptions[name])) control.value = this.queuedValues[name];
     }
   }
 }

@@ -1,26 +1,27 @@
-// The frame round a lesson: theme, menu, search and links to sections. It runs before the page shows.
+// The theme, the menu, search, and scrolling to a linked section. This script runs before the
+// page is painted, so that the wrong theme never flashes.
 import { all } from "./dom.js";
-import { fit } from "./fit.js";
+import { fitWidth } from "./fit_width.js";
 import { highlight } from "./highlight.js";
-import { search } from "./search.js";
-import { keep, recall } from "./store.js";
+import { startSearch } from "./search.js";
+import { store, load } from "./storage.js";
 
 const root = document.documentElement;
 const system = matchMedia("(prefers-color-scheme: dark)");
 
 function applyTheme() {
-  root.dataset.theme = recall("theme") ?? (system.matches ? "dark" : "light");
+  root.dataset.theme = load("theme") ?? (system.matches ? "dark" : "light");
 }
 
-// A choice that agrees with the system is not kept, so the page follows the system again.
+// A choice that agrees with the system is not stored, so the page follows the system again.
 function switchTheme() {
   const dark = root.dataset.theme !== "dark";
   root.dataset.theme = dark ? "dark" : "light";
-  keep("theme", dark === system.matches ? null : root.dataset.theme);
+  store("theme", dark === system.matches ? null : root.dataset.theme);
 }
 
-// The linked heading or, if it would be out of sight from there, the first word found below it.
-function destination() {
+// Return the linked heading or, if the first match is too far below it to be seen, that match.
+function scrollTarget() {
   const heading = document.getElementById(location.hash.slice(1));
   const follows = (mark) =>
     heading.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
@@ -31,21 +32,22 @@ function destination() {
   return drop < 0.8 * innerHeight ? heading : shown;
 }
 
-// Fonts and fitting move the text a little after the browser has jumped to a section.
-function arrive() {
+// Fonts and fitting move the text after the browser has jumped to a section. So scroll there
+// again, unless the reader has begun to move.
+function fitAndScroll() {
   let wanted = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   for (const type of ["wheel", "pointerdown", "keydown"])
     addEventListener(type, () => (wanted = false));
-  function settle() {
-    fit();
-    if (wanted) destination()?.scrollIntoView({ behavior: "instant" });
+  function adjust() {
+    fitWidth();
+    if (wanted) scrollTarget()?.scrollIntoView({ behavior: "instant" });
   }
-  settle();
-  document.fonts.ready.then(settle);
-  new ResizeObserver(() => requestAnimationFrame(() => fit())).observe(
-    document.querySelector(".bar"),
+  adjust();
+  document.fonts.ready.then(adjust);
+  new ResizeObserver(() => requestAnimationFrame(() => fitWidth())).observe(
+    document.querySelector(".top-bar"),
   );
-  document.addEventListener("toggle", ({ target }) => fit(target), { capture: true });
+  document.addEventListener("toggle", ({ target }) => fitWidth(target), { capture: true });
 }
 
 applyTheme();
@@ -56,10 +58,10 @@ addEventListener("DOMContentLoaded", () => {
   document.querySelector(".theme").onclick = switchTheme;
   menu.addEventListener("click", ({ target }) => target.closest("a") && menu.hidePopover?.());
   other.addEventListener("click", () => (other.hash = location.hash));
-  if (index) search(index);
+  if (index) startSearch(index);
   highlight(
     document.querySelector("article"),
     new URLSearchParams(location.search).get("highlight") ?? "",
   );
-  arrive();
+  fitAndScroll();
 });

@@ -1,39 +1,40 @@
 /* global WORKER */
-// The page's one Python: started on first use, given one job at a time, and replaced if it hangs.
+// Runs jobs in the page's one Python worker. It starts on first use, takes one job at a time, and
+// is replaced if it hangs.
 import { STATIC } from "./dom.js";
-import { language, tr } from "./words.js";
+import { language, tr } from "./language.js";
 
-const SILENCE = 90; // seconds without news, after which a start is given up
+const LOAD_TIMEOUT = 90; // seconds with no progress, after which loading has failed
 
-// A job that had begun did not finish. Any other error means that Python did not load.
+// A job began and did not finish. Any other error means that Python did not load.
 export class Stopped extends Error {}
-export class Overdue extends Stopped {}
+export class TimedOut extends Stopped {}
 
 let worker = null;
 let queue = Promise.resolve();
-let share = null; // of the download, while Python is not yet ready
+let progress = null; // the fraction downloaded, or null when Python is not loading
 const watchers = new Set();
 
-export function progress() {
-  if (share === null) return "";
-  const percent = Math.floor(100 * share);
-  if (share < 1) return tr(`Loading Python… ${percent}%`, `正在加载 Python……${percent}%`);
+export function loadingStatus() {
+  if (progress === null) return "";
+  const percent = Math.floor(100 * progress);
+  if (progress < 1) return tr(`Loading Python… ${percent}%`, `正在加载 Python……${percent}%`);
   return tr("Starting Python…", "正在启动 Python……");
 }
 
-function advance(to) {
-  share = to;
+function setProgress(to) {
+  progress = to;
   for (const watcher of watchers) watcher();
 }
 
-function attempt(job, given, seconds) {
+function attempt(job, args, seconds) {
   let [timer, running] = [0, false];
   const finished = new Promise((resolve, reject) => {
-    function allow(time) {
+    function restartTimer(time) {
       clearTimeout(timer);
-      timer = setTimeout(() => reject(new (running ? Overdue : Error)(`${time} s`)), 1000 * time);
+      timer = setTimeout(() => reject(new (running ? TimedOut : Error)(`${time} s`)), 1000 * time);
     }
-    if (!worker) advance(0);
+    if (!worker) setProgress(0);
     worker ??= new Worker(new URL(WORKER, STATIC), { type: "module" });
     worker.onerror = (event) => {
       event.preventDefault();
@@ -43,22 +44,23 @@ function attempt(job, given, seconds) {
       if ("result" in data) return resolve(JSON.parse(data.result));
       if ("failed" in data) return reject(new (running ? Stopped : Error)(data.failed));
       running = "running" in data;
-      advance(running ? null : data.share);
-      allow(running ? seconds : SILENCE);
+      setProgress(running ? null : data.progress);
+      restartTimer(running ? seconds : LOAD_TIMEOUT);
     };
-    allow(SILENCE);
-    worker.postMessage([job, language, JSON.stringify(given)]);
+    restartTimer(LOAD_TIMEOUT);
+    worker.postMessage([job, language, JSON.stringify(args)]);
   });
   return finished.finally(() => clearTimeout(timer));
 }
 
-// A job of in_page/serve.py. It has `seconds` once it begins; `watcher` hears of the loading.
-export function run(job, given, seconds, watcher) {
+// Run a job of in_page/jobs.py, and resolve to its result. The limit of `seconds` starts once
+// Python has loaded. Until then, `watcher` is called whenever loadingStatus() changes.
+export function run(job, args, seconds, watcher) {
   watchers.add(watcher);
-  const done = queue.then(() => attempt(job, given, seconds));
+  const done = queue.then(() => attempt(job, args, seconds));
   queue = done.catch(() => {
     worker?.terminate();
-    [worker, share] = [null, null];
+    [worker, progress] = [null, null];
   });
   return done.finally(() => watchers.delete(watcher));
 }
@@ -82,8 +84,8 @@ function explanation(error) {
   );
 }
 
-// Fill in and show the failure.html within an exercise or an explorer; with no error, hide it.
-export function report(within, error) {
+// Explain an error in the failure.html of an exercise or an explorer. With no error, hide that.
+export function showFailure(within, error) {
   const note = within.querySelector(".failure");
   note.hidden = !error;
   if (error) note.firstChild.textContent = explanation(error);

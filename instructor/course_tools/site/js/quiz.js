@@ -1,14 +1,14 @@
-// A quiz needs no script but this, which keeps the options that the reader has chosen.
+// Stores which options of a quiz the reader has opened. The quiz itself works with no script.
 import { all } from "./dom.js";
-import { keep, recall } from "./store.js";
+import { store, load } from "./storage.js";
 
 export function rememberQuiz(quiz) {
   const [key, options] = [`quiz ${quiz.dataset.quiz}`, all("details", quiz)];
-  const chosen = recall(key) ?? [];
+  const chosen = load(key) ?? [];
   options.forEach((option, i) => {
     option.open = Boolean(chosen[i]);
     option.ontoggle = () =>
-      keep(
+      store(
         key,
         options.map(({ open }) => open),
       );

@@ -1,14 +1,14 @@
-// The search page: each lesson that has the query, with its sections that do.
-import { dataIn, make } from "./dom.js";
-import { matches, patterns, spacedOut } from "./matching.js";
-import { tr } from "./words.js";
+// The search page. It lists the pages that match the query, each with its matching sections.
+import { readJson, createElement } from "./dom.js";
+import { matches, patterns, segmentChinese } from "./text_match.js";
+import { tr } from "./language.js";
 
-const AROUND = tr(70, 35); // characters of context
+const CONTEXT = tr(70, 35); // characters on each side of a match
 
 function excerpt(text, [from, to]) {
-  const [start, end] = [Math.max(0, from - AROUND), to + AROUND];
-  const line = make("p");
-  const found = make("mark", { textContent: text.slice(from, to) });
+  const [start, end] = [Math.max(0, from - CONTEXT), to + CONTEXT];
+  const line = createElement("p");
+  const found = createElement("mark", { textContent: text.slice(from, to) });
   line.append(start ? "…" : "", text.slice(start, from), found, text.slice(to, end));
   line.append(end < text.length ? "…" : "");
   return line;
@@ -26,8 +26,11 @@ function hitsIn({ sections }, wanted) {
 
 function result({ page, title, hits }, query) {
   const link = (textContent, anchor) =>
-    make("a", { textContent, href: `${page}?highlight=${encodeURIComponent(query)}#${anchor}` });
-  const [item, heading] = [make("li"), make("h2")];
+    createElement("a", {
+      textContent,
+      href: `${page}?highlight=${encodeURIComponent(query)}#${anchor}`,
+    });
+  const [item, heading] = [createElement("li"), createElement("h2")];
   heading.append(link(title, hits[0].anchor));
   item.append(heading);
   for (const hit of hits) {
@@ -53,15 +56,15 @@ function pagesWith(query, index) {
   return pages.filter(score).sort((a, b) => score(b) - score(a));
 }
 
-export function search(script) {
-  const [index, box] = [dataIn(script), document.querySelector("input[name=q]")];
+export function startSearch(script) {
+  const [index, box] = [readJson(script), document.querySelector("input[name=q]")];
   const [status, list] = document.getElementById("search-results").children;
   const text = index.flatMap(({ sections }) => sections.flat()).join(" ");
   function show() {
     let query = box.value;
     let found = pagesWith(query, index);
     if (!found.length) {
-      query = spacedOut(query, text);
+      query = segmentChinese(query, text);
       found = pagesWith(query, index);
     }
     list.replaceChildren(...found.map((page) => result(page, query)));

@@ -1,5 +1,6 @@
 /* global PYTHON_FILES */
-// Python, off the page's thread. It is told [job, language, arguments]; python.js reads its news.
+// The web worker that runs Python. It receives [job, language, arguments], and sends python.js
+// { progress } while it loads, then { running }, and then { result } or { failed }.
 
 const FILES = Object.entries(PYTHON_FILES);
 const TOTAL = FILES.reduce((sum, [, { size }]) => sum + size, 0);
@@ -13,14 +14,15 @@ async function download(url, size) {
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     pieces.push(read.value);
     received += read.value.length;
-    postMessage({ share: received / TOTAL });
+    postMessage({ progress: received / TOTAL });
   }
   const blob = new Blob(pieces);
   if (blob.size !== size) throw new Error(`${blob.size} B ≠ ${size} B`); // a login page, say
   return blob;
 }
 
-// There is none over plain HTTP or in some private windows, and then the HTTP cache must do.
+// Open the cache of Python's files, and delete those of earlier builds. Plain HTTP and some private
+// windows have no Cache API, and rely on the HTTP cache.
 async function openCache() {
   const cache = await self.caches?.open(`course:${address(".")}`).catch(() => null);
   const wanted = FILES.map(([, { url }]) => address(url));
@@ -28,11 +30,11 @@ async function openCache() {
   return cache;
 }
 
-async function obtain(cache, { url, size }) {
-  const kept = await cache?.match(url);
-  if (kept) {
+async function cachedOrDownloaded(cache, { url, size }) {
+  const cached = await cache?.match(url);
+  if (cached) {
     received += size;
-    return kept.blob();
+    return cached.blob();
   }
   const blob = await download(url, size);
   await cache?.put(url, new Response(blob)).catch(() => {}); // the disk may be full
@@ -41,9 +43,9 @@ async function obtain(cache, { url, size }) {
 
 async function start() {
   const cache = await openCache();
-  const obtained = FILES.map(async ([name, file]) => [name, await obtain(cache, file)]);
+  const obtained = FILES.map(async ([name, file]) => [name, await cachedOrDownloaded(cache, file)]);
   const blobs = Object.fromEntries(await Promise.all(obtained));
-  postMessage({ share: 1 });
+  postMessage({ progress: 1 });
   const local = (name, type) => URL.createObjectURL(new Blob([blobs[name]], { type }));
   const { loadPyodide } = await import(local("pyodide.mjs", "text/javascript"));
   const asm = await import(local("pyodide.asm.mjs", "text/javascript"));
@@ -60,17 +62,17 @@ async function start() {
   for (const name of ["libraries.zip", "course.zip"]) {
     pyodide.unpackArchive(await blobs[name].arrayBuffer(), "zip", { extractDir });
   }
-  return pyodide.pyimport("course_tools.site.in_page.serve");
+  return pyodide.pyimport("course_tools.site.in_page.jobs");
 }
 
 let started;
 
-onmessage = async ({ data: [job, language, given] }) => {
+onmessage = async ({ data: [job, language, args] }) => {
   try {
-    const serve = await (started ??= start());
-    serve.prepare(job);
+    const jobs = await (started ??= start());
+    jobs.prepare(job);
     postMessage({ running: true });
-    postMessage({ result: serve.answer(job, language, given) });
+    postMessage({ result: jobs.run(job, language, args) });
   } catch (error) {
     postMessage({ failed: String(error.message).trim().split("\n").pop() });
   }

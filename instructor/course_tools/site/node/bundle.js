@@ -1,4 +1,4 @@
-// Run esbuild with these JSON options, and with KaTeX's fonts in the one format that is needed.
+// Runs esbuild with the JSON options on standard input. Of KaTeX's fonts it keeps only WOFF2.
 import { json } from "node:stream/consumers";
 import { build } from "esbuild";
 

@@ -1,4 +1,4 @@
-// From a JSON list of [TeX, whether it is displayed] to a list of HTML.
+// Reads a JSON list of [TeX, whether it is a display], and prints a JSON list of KaTeX's HTML.
 import { json } from "node:stream/consumers";
 import katex from "katex";
 

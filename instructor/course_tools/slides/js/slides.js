@@ -1,27 +1,27 @@
-// A deck: reveal.js, over slides that have been made to fit. book.js runs their explorers.
+// Starts a deck: fits each slide, and then starts reveal.js. interactive.js runs the explorers.
 import Reveal from "reveal.js";
 import Notes from "reveal.js/plugin/notes";
 import Zoom from "reveal.js/plugin/zoom";
+import { all } from "../../site/js/dom.js";
 import { fit } from "./fit.js";
 
-const all = (selector) => [...document.querySelectorAll(selector)];
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Home", "End"];
-const OWN_KEYS = { INPUT: ARROWS, SELECT: [...ARROWS, " ", "Enter"], BUTTON: [" ", "Enter"] };
+const CONTROL_KEYS = { INPUT: ARROWS, SELECT: [...ARROWS, " ", "Enter"], BUTTON: [" ", "Enter"] };
 
-// A control keeps the keys that work it. Any other, such as a clicker's Page Down, is the deck's.
-function shareKeys(event) {
+// A focused control keeps the keys that move it. Others, such as Page Down, go to the deck.
+function routeKey(event) {
   const { key, target } = event;
-  if (OWN_KEYS[target.tagName]?.includes(key)) event.stopPropagation();
+  if (CONTROL_KEYS[target.tagName]?.includes(key)) event.stopPropagation();
   else if (!["Tab", "Shift"].includes(key)) target.blur();
 }
 
-// Explorers repaint when the theme is set, and so take on the sharpness of a new scale.
+// Make the explorers repaint at the new scale, which they do whenever the theme is set.
 function repaint() {
   document.documentElement.dataset.theme = "light";
 }
 
 // The speaker's window opens its copy of the deck on a slide's first step. If the copy reported
-// that, the room would be taken back there.
+// that, the audience's window would go back to that step.
 const QuietStart = {
   id: "quiet-start",
   init(deck) {
@@ -35,12 +35,11 @@ async function start() {
   // The speaker's window has none of our styles, so it gets each formula as MathML alone.
   for (const drawn of all(".notes .katex-html")) drawn.remove();
   for (const piece of all(".notes math")) piece.removeAttribute("display"); // or each takes a line
-  for (const group of all(".stage .controls")) group.className = "knobs"; // reveal.js's name for its arrows
-  for (const image of all("img")) image.loading = "eager"; // a hall's network may not last
-  for (const stage of all(".stage")) stage.addEventListener("keydown", shareKeys);
+  for (const image of all("img")) image.loading = "eager"; // the network may fail mid-lecture
+  for (const area of all(".explorer-area")) area.addEventListener("keydown", routeKey);
   document.body.getBoundingClientRect(); // a layout, so that the fonts in use begin to load
   await document.fonts.ready;
-  all(".sheet").forEach(fit);
+  all(".frame").forEach(fit);
   window.Reveal = Reveal;
   Reveal.on("resize", repaint);
   await Reveal.initialize({

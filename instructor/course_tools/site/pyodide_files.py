@@ -1,4 +1,4 @@
-"""The files of Python in the page: Pyodide, the libraries of wheels.txt, and the course."""
+"""Write the files that run Python in the page: Pyodide, the libraries and the course's code."""
 
 import re
 import shutil
@@ -8,51 +8,56 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from course_tools.paths import PACKAGE
-from course_tools.site.tools import Tools, run
+from course_tools.site.tools import HERE, Node, run
 from course_utils import paths as learner
 
+WHEELS = HERE / "wheels.txt"
 PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]
 PYODIDE += ["pyodide-lock.json", "python_stdlib.zip"]
-NEVER_RUN = re.compile(r"/(tests|f2py|include|_examples)/|\.(pyi|pxd|a)$")  # 40% of NumPy's wheel
-COURSE = [
+# Files that are never imported make up 40% of NumPy's wheel.
+UNUSED_FILES = re.compile(r"/(tests|f2py|include|_examples)/|\.(pyi|pxd|a)$")
+COURSE_FILES = [
     (learner.PACKAGE, ["**/*.py", "explore/js/*"]),
     (PACKAGE, ["__init__.py", "site/__init__.py", "site/in_page/*.py"]),
+    (PACKAGE, ["student_process/__init__.py", "student_process/names.py"]),
 ]
-Member = tuple[str, bytes]
+ZipMember = tuple[str, bytes]
 
 
-def _libraries(folder: Path) -> Iterator[Member]:
-    download = ["download", "-q", "--no-deps", "--only-binary=:all:", *PLATFORM, "-r", "wheels.txt"]
+def _libraries(folder: Path) -> Iterator[ZipMember]:
+    """Download the wheels of wheels.txt into `folder`, and yield their files."""
+    download = ["download", "-q", "--no-deps", "--only-binary=:all:", *PLATFORM, f"-r{WHEELS}"]
     run("fetch NumPy for the page", sys.executable, "-m", "pip", *download, cwd=folder)
     for wheel in sorted(folder.glob("*.whl")):
         with zipfile.ZipFile(wheel) as archive:
             for name in archive.namelist():
-                if not NEVER_RUN.search(name):
+                if not UNUSED_FILES.search(name):
                     yield name, archive.read(name)
 
 
-def _course() -> Iterator[Member]:
-    """What a learner's code may import, laid out as in the wheel. No homework is among it."""
-    for package, patterns in COURSE:
+def _course() -> Iterator[ZipMember]:
+    """Yield the course's code and data, laid out as in the learner's wheel, but no notebook."""
+    for package, patterns in COURSE_FILES:
         for file in sorted(file for pattern in patterns for file in package.glob(pattern)):
             yield file.relative_to(package.parent).as_posix(), file.read_bytes()
     for file in sorted(learner.ROOT.glob("data/*.csv")):
         yield f"course_utils/_bundled/data/{file.name}", file.read_bytes()
 
 
-def _zip(path: Path, members: Iterable[Member]) -> Path:
-    """With no dates in it, so that readers' caches outlive a build that changes nothing."""
+def _zip(path: Path, members: Iterable[ZipMember]) -> Path:
+    """Write a zip with no dates in it, so that a rebuild does not invalidate readers' caches."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in members:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return path
 
 
-def write(tools: Tools, folder: Path) -> list[Path]:
+def write(node: Node, folder: Path) -> list[Path]:
+    """Write the files to `folder`, and return their paths."""
     folder.mkdir(parents=True, exist_ok=True)
     return [
-        *(shutil.copyfile(tools.modules / "pyodide" / name, folder / name) for name in PYODIDE),
-        _zip(folder / "libraries.zip", _libraries(tools.folder)),
+        *(shutil.copyfile(node.modules / "pyodide" / name, folder / name) for name in PYODIDE),
+        _zip(folder / "libraries.zip", _libraries(node.folder)),
         _zip(folder / "course.zip", _course()),
     ]

@@ -5,6 +5,7 @@ Python takes seconds to start, so the tests of a kind share a page.
 
 import re
 from functools import cache, partial
+from urllib.parse import urlsplit
 
 import firefox
 import pytest
@@ -12,7 +13,7 @@ from lab import PIXELS, settle
 from lesson_cells import LESSONS
 from playwright.sync_api import expect
 from site_pages import BELOW_EXPLORER, CUT_OFF, SETTLED, TOP_OF, UNFOLD
-from static_host import DESKTOP, PHONE, serve, visit
+from static_host import DESKTOP, PHONE, visit
 
 from course_tools.site import build, explorers
 from course_utils import datasets, explore, load_table, practice
@@ -38,15 +39,20 @@ def reply_to(exercise, code):
     return exercise.locator(".reply").text_content()
 
 
-@pytest.fixture(scope="module")
-def shared_host(built_site):
-    with serve(built_site) as server:
-        yield server
+# Keeps the page's worker in `window.worker`, so that CHECK_ALL need not start a second Python.
+EXPOSE_WORKER = """window.Worker = class extends Worker {
+  constructor(...args) {
+    super(...args);
+    window.worker = this;
+  }
+}"""
 
 
 @pytest.fixture(scope="module")
 def lesson(browser, shared_host):
     with visit(browser, shared_host, **DESKTOP) as page:
+        page.add_init_script(EXPOSE_WORKER)
+        page.clock.install()  # time runs as usual, but a test can skip ahead
         page.goto(shared_host.url + LESSON_02)
         yield page
 
@@ -75,12 +81,13 @@ def test_an_exercise_replies_in_the_notebooks_words(lesson, code, answer):
         ("plt.plot([1])", "this needs matplotlib"),
     ],
 )
-def test_code_that_fails_is_told_why(lesson, code, words):
+def test_code_that_raises_gets_its_error_as_the_reply(lesson, code, words):
     reply = reply_to(form(lesson, "2.2"), code)
-    assert reply.startswith("✗") and words in reply
+    assert reply.startswith("✗")
+    assert words in reply
 
 
-def test_by_keyboard_alone(lesson):
+def test_an_exercise_works_by_keyboard_alone(lesson):
     exercise, keys = form(lesson, "2.2"), lesson.keyboard
     exercise.locator("textarea").press("ControlOrMeta+a")
     keys.type("def phi_xor(X):\nprint('hello')\nreturn np.c_[np.ones(len(X)), X.prod(axis=1)]")
@@ -105,11 +112,11 @@ CHECK_ALL = """async ([url, language]) => {
   });
   const replies = {};
   for (const form of page.querySelectorAll("form[data-exercise]")) {
-    const { exercise: name, variable, above } = form.dataset;
+    const { exercise: name, variable, cellIndex } = form.dataset;
     replies[name] = [];
     for (const part of ["textarea", "details pre.code"]) {
       const code = form.querySelector(part).textContent;
-      const given = { name, variable, code, above: cells.slice(0, above) };
+      const given = { name, variable, code, cells_above: cells.slice(0, cellIndex) };
       const { result, failed } = await check(given);
       replies[name].push(failed ?? JSON.parse(result).text);
     }
@@ -123,7 +130,7 @@ def test_every_exercise_waits_on_its_starter_and_accepts_its_solution(lesson, la
     replies = {}
     for source in LESSONS.values():
         replies |= lesson.evaluate(CHECK_ALL, [f"{folder}{source.stem}.html", language])
-    with build.speaking(language):
+    with build.using_language(language):
         wanted = [practice.check("0.1", answer).text for answer in (..., 0.25)]
     assert replies == dict.fromkeys(EXERCISES, wanted)
 
@@ -135,10 +142,12 @@ def test_an_endless_loop_is_stopped_and_work_survives_a_reload(lesson, shared_ho
     box = lesson.locator("[data-explorer=lift]")
     box.locator("input").press("End")
     expect(box).to_contain_text("t = 1.00")
+    expect(endless).to_have_attribute("aria-busy", "true")
+    lesson.clock.fast_forward(10_000)
     expect(endless.locator(".reply")).to_contain_text("endless loop")
-    shared_host.asked.clear()
+    shared_host.requests.clear()
     assert reply_to(right, "answer = [-2, 8, 8]") == "✓ Right."
-    assert shared_host.asked == ["/course/_static/worker.js"]  # the rest was kept
+    assert shared_host.requests == ["/course/_static/worker.js"]  # the rest was kept
 
     endless.locator("textarea").fill("# half written")
     lesson.reload()
@@ -170,7 +179,7 @@ def test_if_python_fails_to_load_the_page_says_so_and_can_try_again(browser, hos
         settle(box)
 
         host.allows = lambda path: True
-        exercise.locator(".state").evaluate("""(state) => {
+        exercise.locator(".status").evaluate("""(state) => {
           window.said = [];
           const listen = () => said.push(state.textContent);
           new MutationObserver(listen).observe(state, { childList: true });
@@ -183,15 +192,16 @@ def test_if_python_fails_to_load_the_page_says_so_and_can_try_again(browser, hos
 TABLE = "explore.table(load_table(datasets.path('iris'), positive='versicolor'))"
 CALLS = {name: f"explore.{name}()" for name in explore.__all__} | {"table": TABLE}
 GALLERY = """<!doctype html><html lang="en"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width"><link rel="stylesheet" href="_static/book.css">
-<script src="_static/book.js" defer></script>"""
+<meta name="viewport" content="width=device-width">
+<link rel="stylesheet" href="_static/content.css">
+<script src="_static/interactive.js" defer></script>"""
 
 
 @pytest.fixture(scope="module")
 def gallery(browser, shared_host):
     """Every explorer on one phone's page."""
     above = ["from course_utils import datasets, load_table"]
-    html = GALLERY + "".join(explorers.of_cell(call, above, "") for call in CALLS.values())
+    html = GALLERY + "".join(explorers.cell_html(call, above, "") for call in CALLS.values())
     with visit(browser, shared_host, **PHONE) as page:
         page.route(
             "**/gallery.html", lambda route: route.fulfill(body=html, content_type="text/html")
@@ -200,18 +210,18 @@ def gallery(browser, shared_host):
         yield page
 
 
-class Twins:
-    """An explorer in the page, and the same one in this Python, which has SciPy and 64 bits."""
+class ExplorerPair:
+    """An explorer in the page, and the same one in CPython, with SciPy and 64-bit integers."""
 
     def __init__(self, page, name):
         self.box = page.locator(f"[data-explorer={name}]")
-        self.here = eval(
+        self.local = eval(
             CALLS[name], {"explore": explore, "datasets": datasets, "load_table": load_table}
         )
 
     def use(self, name):
         """Press a button, take a menu's last choice, or move a slider 70% of the way along."""
-        control, element = self.here.controls[name], self.box.locator(f"[data-control={name}]")
+        control, element = self.local.controls[name], self.box.locator(f"[data-control={name}]")
         if hasattr(control, "click"):
             control.click()
             element.locator("button").tap()
@@ -223,16 +233,16 @@ class Twins:
             control.value = round(control.min + steps * control.step, 10)
             element.locator("input").fill(f"{control.value:g}")
 
-    def assert_alike(self):
+    def assert_same_readout(self):
         settle(self.box)
-        assert self.box.locator(".nt-readout div").all_text_contents() == self.here.readout.split(
+        assert self.box.locator(".nt-readout div").all_text_contents() == self.local.readout.split(
             "\n"
         )
         expect(self.box.locator(".failure")).to_be_hidden()
 
     def pixel(self, x, y):
-        """Where a point of the first panel is in the window. The margins are those of paint.js."""
-        canvas, panel = self.box.locator("canvas").first, self.here._scene()["panels"][0]
+        """Return where a point of the first panel is in the window, by the canvas's margins."""
+        canvas, panel = self.box.locator("canvas").first, self.local._scene()["panels"][0]
         canvas.evaluate("canvas => canvas.scrollIntoView({ block: 'center' })")
         frame, (left, right), (bottom, top) = canvas.bounding_box(), panel["xlim"], panel["ylim"]
         side = frame["width"] - 74
@@ -241,22 +251,22 @@ class Twins:
 
 
 @pytest.fixture(scope="module")
-def twins_of(gallery):
-    return cache(partial(Twins, gallery))
+def pair_of(gallery):
+    return cache(partial(ExplorerPair, gallery))
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_an_explorers_controls_give_this_pythons_numbers(twins_of, name):
-    twins = twins_of(name)
-    twins.assert_alike()
-    before = twins.box.evaluate(PIXELS)
-    with twins.here._one_change():
-        for control in twins.here.controls:
+def test_an_explorers_controls_give_the_same_readout_as_in_cpython(pair_of, name):
+    pair = pair_of(name)
+    pair.assert_same_readout()
+    before = pair.box.evaluate(PIXELS)
+    with pair.local._one_change():
+        for control in pair.local.controls:
             if control != "play":
-                twins.use(control)
-    twins.here._refresh()
-    twins.assert_alike()
-    assert twins.box.evaluate(PIXELS) != before
+                pair.use(control)
+    pair.local._refresh()
+    pair.assert_same_readout()
+    assert pair.box.evaluate(PIXELS) != before
 
 
 def swipe(page, start, end):
@@ -268,50 +278,50 @@ def swipe(page, start, end):
     touch({"type": "touchEnd", "touchPoints": []})
 
 
-def test_quick_taps_flip_labels(gallery, twins_of):
-    twins = twins_of("shatter")
-    for point in shattering.positions(twins.here.places.value, twins.here.N.value)[:3]:
-        gallery.touchscreen.tap(**twins.pixel(*point))
-        twins.here.click(*point)
-    expect(twins.box.locator("[data-control=labelling] input")).to_have_value(
-        str(twins.here.labelling.value)
+def test_quick_taps_flip_labels(gallery, pair_of):
+    pair = pair_of("shatter")
+    for point in shattering.positions(pair.local.places.value, pair.local.N.value)[:3]:
+        gallery.touchscreen.tap(**pair.pixel(*point))
+        pair.local.click(*point)
+    expect(pair.box.locator("[data-control=labelling] input")).to_have_value(
+        str(pair.local.labelling.value)
     )
-    twins.assert_alike()
+    pair.assert_same_readout()
 
 
-def test_a_finger_drags_a_point_and_the_page_stays_still(gallery, twins_of):
-    twins = twins_of("bias_variance")
-    x, y = twins.here._scene()["panels"][0]["drags"]["xy"][5]
-    start, end = twins.pixel(x, y), twins.pixel(x, y + 1)
+def test_a_finger_drags_a_point_and_the_page_stays_still(gallery, pair_of):
+    pair = pair_of("bias_variance")
+    x, y = pair.local._scene()["panels"][0]["drags"]["xy"][5]
+    start, end = pair.pixel(x, y), pair.pixel(x, y + 1)
     swipe(gallery, start, end)
-    expect(twins.box).to_contain_text(re.compile(r"moved by up to (0\.9[89]|1\.0[012])"))
-    assert twins.pixel(x, y) == start
-    twins.use("back")
-    twins.assert_alike()
+    expect(pair.box).to_contain_text(re.compile(r"moved by up to (0\.9[89]|1\.0[012])"))
+    assert pair.pixel(x, y) == start
+    pair.use("back")
+    pair.assert_same_readout()
 
 
-def test_a_finger_turns_the_bowl(gallery, twins_of):
-    twins = twins_of("paraboloid")
-    twins.box.locator("canvas").first.evaluate("c => c.scrollIntoView({ block: 'center' })")
+def test_a_finger_rotates_the_paraboloid(gallery, pair_of):
+    pair = pair_of("paraboloid")
+    pair.box.locator("canvas").first.evaluate("c => c.scrollIntoView({ block: 'center' })")
     swipe(gallery, {"x": 200, "y": 370}, {"x": 140, "y": 370})
-    twins.here.turn.value -= 60
-    expect(twins.box.locator("[data-control=turn] input")).to_have_value(str(twins.here.turn.value))
+    pair.local.turn.value -= 60
+    expect(pair.box.locator("[data-control=turn] input")).to_have_value(str(pair.local.turn.value))
 
 
-def test_a_key_adds_a_point_to_a_table_and_upload_offers_the_notebook(twins_of):
-    twins = twins_of("table")
-    twins.box.locator("[data-control=algorithm] select").select_option(index=0)
-    twins.here.algorithm.index = 0
-    settle(twins.box)
-    twins.box.locator("canvas").first.press("Enter")
-    panel = twins.here._scene()["panels"][0]
-    twins.here.click(*(low + 0.5 * (high - low) for low, high in (panel["xlim"], panel["ylim"])))
-    expect(twins.box).to_contain_text("151 points")
-    twins.assert_alike()
-    expect(twins.box.locator(".note", has_text="cannot run").locator("a[download]")).to_be_visible()
+def test_a_key_adds_a_point_to_a_table_and_upload_offers_the_notebook(pair_of):
+    pair = pair_of("table")
+    pair.box.locator("[data-control=algorithm] select").select_option(index=0)
+    pair.local.algorithm.index = 0
+    settle(pair.box)
+    pair.box.locator("canvas").first.press("Enter")
+    panel = pair.local._scene()["panels"][0]
+    pair.local.click(*(low + 0.5 * (high - low) for low, high in (panel["xlim"], panel["ylim"])))
+    expect(pair.box).to_contain_text("151 points")
+    pair.assert_same_readout()
+    expect(pair.box.locator(".note", has_text="cannot run").locator("a[download]")).to_be_visible()
 
 
-def test_a_visit_in_firefox(program, host, tmp_path):
+def test_search_layout_exercises_and_explorers_work_in_firefox(program, host, tmp_path):
     exercise, narrow = "[data-exercise]", PHONE["viewport"]
     with firefox.launch(program("firefox-esr", "firefox"), tmp_path) as page:
         page.resize(narrow)
@@ -334,12 +344,11 @@ def test_a_visit_in_firefox(program, host, tmp_path):
         page.click(f"{exercise} button")
         page.wait_for_text(f"{exercise} .reply", "✓ Right.")
         page.click("[data-control=again] button")
-        here = explore.degree()
-        here.again.click()
-        page.wait_for_text(".nt-readout", here.readout.splitlines()[1])
+        local = explore.degree()
+        local.again.click()
+        page.wait_for_text(".nt-readout", local.readout.splitlines()[1])
         page.goto(start)
         page.wait_for_text(f"{exercise} .reply", "✓ Right.")
         assert page.errors == []
-        assert {url.startswith(host.url) for url in page.requests if url.startswith("http")} == {
-            True
-        }
+        hosts = {urlsplit(url).netloc for url in page.requests if url.startswith("http")}
+        assert hosts == {urlsplit(host.url).netloc}

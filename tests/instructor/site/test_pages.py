@@ -1,12 +1,11 @@
-"""The site as it is before Python is asked for, in Chromium; and exported notebooks."""
+"""The site's pages in Chromium, before Python is loaded; and a notebook exported as HTML."""
 
+import json
 import random
 import re
-import zipfile
 from functools import cache
 from urllib.parse import quote, urlsplit
 
-import nbformat
 import pytest
 from export_scripts import fetch_scripts
 from lab import IS_DARK, LIVE_SLIDERS, PIXELS, explorers, notebook, slide
@@ -17,15 +16,14 @@ from site_pages import BELOW_EXPLORER, CUT_OFF, SETTLED, TOP_OF, UNFOLD
 from static_host import DESKTOP, PHONE, serve, visit
 
 from course_tools.notebooks import build, catalogue
-from course_utils import explore
 
 pytestmark = pytest.mark.slow
 FOLDERS = {"en": "", "zh": "zh/"}
 NAMES = [source.stem for source in catalogue.lessons()]
-OTHERS = ["index", "api", "search", "genindex", "py-modindex"]
 WIDTH = PHONE["viewport"]["width"]
 LESSON_02, LESSON_05 = (f"{LESSONS[number].stem}.html" for number in ("02", "05"))
-STRETCHES = "all => all.map(i => i.height / i.width * i.naturalWidth / i.naturalHeight)"
+ASPECT_RATIO_ERRORS = "all => all.map(i => i.height / i.width * i.naturalWidth / i.naturalHeight)"
+WIDTHS = "all => all.map(element => element.getBoundingClientRect().width)"
 HEIGHTS = "[...document.querySelectorAll('.explorer')].map((box) => box.offsetHeight)"
 
 
@@ -57,12 +55,16 @@ def broken_links(page, host):
 
 def open_and_assert_no_explorer_grows(page, url):
     """The script is held back until the fonts are there, since they too can move a line."""
-    page.route("**/book.js*", lambda route: route.fulfill(content_type="text/javascript"), times=1)
+    page.route(
+        "**/interactive.js*", lambda route: route.fulfill(content_type="text/javascript"), times=1
+    )
     page.goto(url)
     page.evaluate(SETTLED)
     before = page.evaluate(HEIGHTS)
     assert not page.locator(".nt-explorer[aria-busy]").count()
-    page.add_script_tag(url=page.locator("script[src*='book.js']").evaluate("tag => tag.src"))
+    page.add_script_tag(
+        url=page.locator("script[src*='interactive.js']").evaluate("tag => tag.src")
+    )
     page.evaluate(SETTLED)
     expect(page.locator(".nt-explorer[aria-busy=false]")).to_have_count(len(before))
     assert page.evaluate(HEIGHTS) == pytest.approx(before, abs=2), url
@@ -78,8 +80,8 @@ def assert_instant_sliders_work(page):
 
 
 @pytest.mark.parametrize("folder", FOLDERS.values(), ids=FOLDERS)
-@pytest.mark.parametrize("name", NAMES + OTHERS[:2])
-def test_a_page_on_a_phone(phone, host, folder, name):
+@pytest.mark.parametrize("name", [*NAMES, "index", "api"])
+def test_a_page_fits_a_phone_and_its_links_and_sliders_work(phone, host, folder, name):
     open_and_assert_no_explorer_grows(phone, f"{host.url}{folder}{name}.html")
     phone.evaluate(UNFOLD)
     phone.evaluate(SETTLED)
@@ -87,13 +89,14 @@ def test_a_page_on_a_phone(phone, host, folder, name):
     assert phone.evaluate(CUT_OFF, WIDTH) == []
     assert broken_links(phone, host) == []
     prose = " ".join(phone.locator("article > p, article li").all_inner_texts())
-    assert "**" not in prose and "$" not in prose
+    assert "**" not in prose
+    assert "$" not in prose
     assert not phone.locator(".tex, .in-notebook").count()
-    stretches = phone.locator("figure img").evaluate_all(STRETCHES)
-    assert stretches == pytest.approx([1] * len(stretches), abs=0.02)
-    assert all(canvas.bounding_box()["width"] >= 300 for canvas in phone.locator("canvas").all())
+    ratios = phone.locator("figure img").evaluate_all(ASPECT_RATIO_ERRORS)
+    assert ratios == pytest.approx([1] * len(ratios), abs=0.02)
+    assert min(phone.locator("canvas").evaluate_all(WIDTHS), default=300) >= 300
     assert_instant_sliders_work(phone)
-    assert not [path for path in host.asked if "pyodide" in path or "worker" in path]
+    assert not [path for path in host.requests if "pyodide" in path or "worker" in path]
     assert host.gzipped_bytes_sent() < 700_000
 
 
@@ -109,34 +112,8 @@ def test_a_wide_line_would_be_seen_as_cut_off(phone, host):
     assert phone.evaluate(CUT_OFF, WIDTH)
 
 
-def test_pages_keep_their_names_and_sections_their_anchors(built_site):
-    for folder in FOLDERS.values():
-        assert {path.stem for path in (built_site / folder).glob("*.html")} == {*NAMES, *OTHERS}
-        assert "a-circle-is-a-line-in-disguise" in anchors_in(built_site / folder / LESSON_02)
-        assert "course_utils.phi" in anchors_in(built_site / folder / "api.html")
-
-
-def test_every_explorer_is_in_a_lesson(built_site):
-    pages = "".join((built_site / f"{name}.html").read_text("utf-8") for name in NAMES)
-    assert set(re.findall(r'data-explorer="(\w+)"', pages)) == set(explore.__all__)
-
-
-def test_homework_can_be_downloaded_but_no_solution(built_site):
-    for folder in FOLDERS.values():
-        for master in catalogue.homeworks():
-            nbformat.validate(
-                nbformat.read(built_site / folder / f"homework/{master.stem}.ipynb", 4)
-            )
-    texts = [path.read_bytes() for path in built_site.rglob("*") if path.is_file()]
-    with zipfile.ZipFile(built_site / "_static/pyodide/course.zip") as archive:
-        texts += map(archive.read, archive.namelist())
-    assert any(b"def perceptron(Z" in text for text in texts)
-    for secret in (b"BEGIN SOLUTION", b"hidden=True", b"np.triu_indices"):
-        assert not any(secret in text for text in texts)
-
-
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_the_home_page_shows_an_explorer_at_once_then_lessons_and_ways(browser, host, device):
+def test_the_home_page_shows_an_explorer_at_once_and_then_the_lessons(browser, host, device):
     with visit(browser, host, **device) as page:
         page.goto(host.url)
         for part in ("h1", "input[type=range]", "canvas"):
@@ -147,7 +124,7 @@ def test_the_home_page_shows_an_explorer_at_once_then_lessons_and_ways(browser, 
         ]
         numbers = [" ".join(title[:2] for title in group) for group in groups]
         assert numbers == ["00", "01 02 03 04 05 06", " ".join(name[:2] for name in NAMES[7:])]
-        expect(page.locator(".routes")).to_contain_text("python3 run.py")
+        expect(page.locator(".ways-to-start")).to_contain_text("python3 run.py")
         page.get_by_role("link", name="Start the course").click()
         expect(page.locator("h1")).to_contain_text("start here")
 
@@ -169,7 +146,7 @@ def test_a_link_to_a_section_below_an_explorer_lands_on_it(browser, host, device
 
 
 def phrases(lesson, language):
-    """Stretches of a lesson's prose, from its source. Chinese ones start and end anywhere."""
+    """Return random phrases of a lesson's prose. Chinese ones start and end anywhere."""
     prose = "\n".join(c.source for c in cells(lesson, language) if c.cell_type == "markdown")
     prose = re.sub(
         r'(?s)<span class="in-notebook">.*?</span>|\$\$.*?\$\$|\$.*?\$|<[a-z/].*?>', "\n", prose
@@ -193,7 +170,7 @@ def test_any_phrase_of_a_lesson_finds_it(page, host, language):
 
 
 @pytest.mark.parametrize("query", ["欠拟合", "VC界 E_out", "ＶＣ界", "什么是欠拟合过拟合？"])
-def test_from_a_chinese_search_to_a_page_whose_explorers_live(page, host, query):
+def test_a_chinese_search_leads_to_a_page_whose_explorers_work(page, host, query):
     page.goto(f"{host.url}zh/search.html?q={quote(query)}")
     page.locator(f"#search-results a[href^='{LESSON_05}']").first.click()
     expect(page.locator("mark.highlighted").first).to_be_attached()
@@ -204,7 +181,7 @@ def test_from_a_chinese_search_to_a_page_whose_explorers_live(page, host, query)
 
 
 @pytest.mark.parametrize("query", ["<img src=x>", "(([a-\\", "_"])
-def test_a_query_stays_text(page, host, query):
+def test_a_query_is_never_read_as_html_or_as_a_pattern(page, host, query):
     page.goto(f"{host.url}search.html?q={quote(query)}")
     expect(page.get_by_role("searchbox")).to_have_value(query)
     assert not page.locator("img").count()
@@ -228,7 +205,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(browser, host):
         expect_dark(False)
 
 
-def test_the_menu_the_language_switch_and_the_reference(phone, host):
+def test_the_menu_and_the_language_switch_keep_the_readers_place(phone, host):
     phone.goto(host.url + LESSON_02)
     phone.locator(".menu").tap()
     phone.locator("#contents").get_by_role("link", name="The recipe").tap()
@@ -243,7 +220,7 @@ def test_the_menu_the_language_switch_and_the_reference(phone, host):
     expect(phone.locator("article")).to_contain_text("smallest Q within one standard error")
 
 
-def test_the_sidebar_by_keyboard(page, host):
+def test_the_sidebar_works_by_keyboard(page, host):
     page.goto(host.url + LESSON_02)
     page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_text("Skip to the content")
@@ -270,6 +247,35 @@ def test_a_quiz_by_keyboard_is_remembered(page, host):
     expect(page.locator(".quiz details[open]")).to_have_count(1)
 
 
+def test_work_that_an_earlier_build_stored_in_the_browser_still_opens(page, host):
+    code = "answer = [-1, 4, 4]"
+    reply = {"text": "✓ Right.", "correct": True, "printed": "", "code": code, "language": "en"}
+    stored = {
+        "exercise 2.1": {"code": code, "reply": reply, "solved": True},
+        "quiz 2": [False, True],
+        "theme": "dark",
+    }
+    page.goto(host.url + "search.html")
+    for key, value in stored.items():
+        item = [f"course:1:/course/_static/:{key}", json.dumps(value)]
+        page.evaluate("item => localStorage.setItem(...item)", item)
+    page.goto(host.url + LESSON_02)
+    expect(page.locator("textarea").first).to_have_value(code)
+    expect(page.locator(".reply").first).to_have_text("✓ Right.")
+    expect(page.locator("[aria-current] [data-progress]")).to_have_text("1/3")
+    expect(page.locator(".quiz details").nth(1)).to_have_attribute("open", "")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_the_link_beside_a_notebook_downloads_the_wheel_under_its_own_name(phone, host):
+    phone.goto(f"{host.url}zh/{LESSON_02}")
+    with phone.expect_download() as started:
+        phone.locator(".notebook-links").get_by_role("link", name="课程包").tap()
+    (wheel,) = host.folder.glob("*.whl")
+    assert started.value.suggested_filename == wheel.name
+    assert started.value.path().read_bytes() == wheel.read_bytes()
+
+
 def test_the_player_and_the_presets_need_no_python(page, host):
     page.goto(f"{host.url}{LESSONS['01'].stem}.html")
     page.get_by_role("button", name="Play").click()
@@ -280,7 +286,7 @@ def test_the_player_and_the_presets_need_no_python(page, host):
     expect(box.locator(".nt-readout")).to_contain_text("hyperbola")
     box.locator("input").first.press("ArrowRight")
     expect(box.locator("select")).to_have_value("–")
-    assert not [path for path in host.asked if "worker" in path]
+    assert not [path for path in host.requests if "worker" in path]
 
 
 # The widget manager asks a CDN for anywidget unless it is told where the local copy is.
@@ -291,7 +297,7 @@ requirejs.config({ paths });
 </script>"""
 
 
-def test_sliders_live_in_exported_html(browser, program, tmp_path):
+def test_sliders_work_in_exported_html(browser, program, tmp_path):
     """nbconvert's page loads its scripts from CDNs; here it is pointed at local copies."""
     program("npm")
     fetch_scripts(tmp_path)

@@ -1,4 +1,4 @@
-// What cannot wrap is made to fit: a formula shrinks, and a table turns its rows into cards.
+// Fits what cannot wrap to the page's width: a formula shrinks, and a table's rows become cards.
 import { all } from "./dom.js";
 
 const widthOf = (element) => element.getBoundingClientRect().width;
@@ -20,7 +20,7 @@ function fitTable(table) {
   table.classList.add("stacked");
 }
 
-export function fit(root = document) {
+export function fitWidth(root = document) {
   all("table", root).forEach(fitTable);
   all(".formula", root).forEach(fitFormula);
 }

@@ -1,6 +1,6 @@
-"""The libraries that the page lacks can be imported, and say so when they are used.
+"""Stubs for the libraries that the page lacks. They can be imported, and raise when called.
 
-So the course's modules load unchanged, and all that needs only NumPy works.
+The course's modules therefore load unchanged, and whatever needs only NumPy works.
 """
 
 import sys
@@ -11,15 +11,15 @@ from typing import Any, NoReturn
 from course_tools.site.in_page import numerics
 from course_utils.settings import tr
 
-ABSENT = {"scipy", "sklearn", "pandas", "matplotlib", "PIL", "tqdm", "charset_normalizer"}
-ABSENT |= {"IPython", "anywidget"}
+MISSING = {"scipy", "sklearn", "pandas", "matplotlib", "PIL", "tqdm", "charset_normalizer"}
+MISSING |= {"IPython", "anywidget"}
 
 
-class _Absent(type):
-    """Any name in an absent library. It is a class, so that it can be a base or an annotation."""
+class _Stub(type):
+    """The type of every name in a missing library. Each is a class, so that it can be a base."""
 
     def __getattr__(cls, name: str) -> Any:
-        return _absent(cls.__module__, name)
+        return _stub(cls.__module__, name)
 
     def __call__(cls, *_: Any, **__: Any) -> NoReturn:
         library = vars(cls.__mro__[-2])["__module__"].split(".")[0]
@@ -32,14 +32,14 @@ class _Absent(type):
         )
 
 
-def _absent(module: str, name: str) -> _Absent:
+def _stub(module: str, name: str) -> _Stub:
     if name.startswith("_"):
         raise AttributeError(name)
-    return _Absent(name, (), {"__module__": module})
+    return _Stub(name, (), {"__module__": module})
 
 
-def _supplied(module: str) -> dict[str, Any]:
-    """The few names that must work: as the course's modules load, or in an explorer."""
+def _replacements(module: str) -> dict[str, Any]:
+    """Return the names of a module that must really work, at import or in an explorer."""
     match module:
         case "IPython":
             return {"get_ipython": lambda: None}
@@ -56,9 +56,11 @@ def _supplied(module: str) -> dict[str, Any]:
     return {}
 
 
-class _Importer:
+class _StubImporter:
+    """An import hook that makes a stub module for each missing library and its submodules."""
+
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if name.split(".")[0] not in ABSENT:
+        if name.split(".")[0] not in MISSING:
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -67,8 +69,9 @@ class _Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
-        vars(module).update(_supplied(name), __getattr__=lambda key: _absent(name, key))
+        vars(module).update(_replacements(name), __getattr__=lambda key: _stub(name, key))
 
 
 def install() -> None:
-    sys.meta_path.insert(0, _Importer())  # type: ignore[arg-type]
+    """Make every later import of a missing library give a stub."""
+    sys.meta_path.insert(0, _StubImporter())  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-// Brings to life the explorers, exercises and quizzes of any page. Load it with `defer`.
+// Starts the explorers, exercises and quizzes of a page or a deck. Load it with `defer`.
 import { all } from "./dom.js";
 import { Exercise, showProgress } from "./exercise.js";
 import { Explorer } from "./explorer.js";
@@ -8,4 +8,4 @@ for (const root of all("[data-explorer]")) new Explorer(root);
 for (const form of all("[data-exercise]")) new Exercise(form);
 all("[data-quiz]").forEach(rememberQuiz);
 showProgress();
-addEventListener("pageshow", showProgress); // the Back button may show a page as it was left
+addEventListener("pageshow", showProgress); // the Back button may restore the page without reloading it

@@ -1,4 +1,4 @@
-// As much of a Jupyter widget's model as explore/js/view.js uses.
+// The part of a Jupyter widget model's interface that the explorers' view.js uses.
 export class Model {
   listeners = [];
 

@@ -1,0 +1,29 @@
+"""The entry point that js/worker.js calls.
+
+Importing this module replaces SciPy and other libraries with stubs, so only the worker may do so.
+"""
+
+import json
+from collections.abc import Callable
+from importlib import import_module
+
+from course_tools.site.in_page import stubs
+from course_utils import settings
+
+stubs.install()
+MODULE_OF_JOB = {"check": "exercises", "explore": "explorers"}
+
+
+def _function(job: str) -> Callable[..., object]:
+    return getattr(import_module(f"{__package__}.{MODULE_OF_JOB[job]}"), job)
+
+
+def prepare(job: str) -> None:
+    """Import what a job needs. That takes seconds, which must not count against its time limit."""
+    _function(job)
+
+
+def run(job: str, language: str, arguments: str) -> str:
+    """Call the job's function with keyword arguments given as JSON. Return its result as JSON."""
+    settings.configure(language=language, plain=False)
+    return json.dumps(_function(job)(**json.loads(arguments)))

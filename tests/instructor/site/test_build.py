@@ -1,0 +1,172 @@
+"""The site's build, and the files that it writes. No browser is needed."""
+
+import html
+import io
+import re
+import zipfile
+from fnmatch import fnmatch
+
+import jupytext
+import nbformat
+import pytest
+from lesson_cells import LESSONS
+from PIL import Image
+
+from course_tools.notebooks import build, catalogue
+from course_tools.site import build as site
+from course_tools.site import figures, formulas, lessons, outputs, writer
+from course_utils import explore
+from course_utils.paths import ROOT
+
+
+def test_a_display_is_cut_only_outside_brackets():
+    tex = r"a = \sum_{n=1} [b = c] \qquad d \not= e"
+    assert formulas.equations(tex) == [["a ", r"{}= \sum_{n=1} [b = c] "], [r" d \not= e"]]
+
+
+def test_a_figure_is_cut_between_panels_and_never_within_a_label():
+    image = Image.new("RGB", (800, 100), "white")
+    assert figures.cut_positions(image, 2) == []
+    for left, right in [(40, 370), (372, 380), (400, 410), (430, 780)]:  # a digit juts out
+        image.paste("black", (left, 10, right, 90))
+    assert figures.cut_positions(image, 2) == [390]
+    assert figures.cut_positions(image, 3) == []
+
+
+def test_text_meant_only_for_notebooks_is_left_out():
+    hidden = '<span class="in-notebook">Run $x$\nnow.</span>'
+    text = f"Read.{hidden}\n\n- {hidden}\n- Go.{hidden}\n\n1. {hidden}\n2. Stop."
+    assert lessons.NOTEBOOK_ONLY.sub("", text) == "Read.\n\n- Go.\n\n2. Stop."
+
+
+def saved_by_jupyter(nb):
+    nb.metadata.language_info = {"name": "python", "version": "3.11.7"}
+
+
+def edited(nb):
+    next(cell for cell in nb.cells[::-1] if cell.cell_type == "code").source = "answer = 0.25"
+
+
+@pytest.mark.parametrize("change", [None, saved_by_jupyter, edited])
+def test_a_lesson_is_run_only_if_its_notebook_was_touched(change, monkeypatch, tmp_path):
+    path = catalogue.lesson_path(LESSONS["00"].stem, "en")
+    nb = nbformat.read(ROOT / path, 4)
+    if change:
+        change(nb)
+    (tmp_path / path).parent.mkdir()
+    nbformat.write(nb, tmp_path / path)
+    monkeypatch.setattr(outputs, "ROOT", tmp_path)
+    run = []
+    monkeypatch.setattr(build, "execute", run.append)
+    outputs.executed_notebook(LESSONS["00"], "en")
+    assert len(run) == bool(change)
+
+
+def test_the_build_refuses_a_folder_of_other_files(course, tmp_path):
+    (tmp_path / "mine.txt").touch()
+    assert "other files" in course("site", "--out", tmp_path).err
+
+
+def test_without_npm_the_build_says_so_and_writes_nothing(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "needs npm" in course("site", "--out", tmp_path / "site").err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_second_build_removes_its_own_old_files_and_no_others(tmp_path):
+    out = tmp_path / "out"
+    for name in ("old.html", "new.html"):
+        (built := tmp_path / f"built-{name}").mkdir()
+        (built / name).touch()
+        site._replace(out, built)
+        if name == "old.html":
+            (out / "CNAME").touch()
+    assert {path.name for path in out.iterdir()} == {"new.html", "CNAME", site.MANIFEST}
+
+
+def test_a_published_site_offers_no_wheel():
+    page = '<p><a href="@/01.ipynb" download>notebook</a></p>'
+    assert writer.offer_wheel(page, []) == page
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", ["", "zh"])
+def test_pages_keep_their_names_and_sections_their_anchors(built_site, folder):
+    pages = {path.stem: path.read_text("utf-8") for path in (built_site / folder).glob("*.html")}
+    lesson_names = {source.stem for source in LESSONS.values()}
+    assert set(pages) == lesson_names | {"index", "api", "search", "genindex"}
+    assert 'id="a-circle-is-a-line-in-disguise"' in pages[LESSONS["02"].stem]
+    assert 'id="course_utils.phi"' in pages["api"]
+
+
+@pytest.mark.slow
+def test_every_explorer_is_in_a_lesson(built_site):
+    pages = "".join(path.read_text("utf-8") for path in built_site.glob("[0-9]*.html"))
+    assert set(re.findall(r'data-explorer="(\w+)"', pages)) == set(explore.__all__)
+
+
+@pytest.mark.slow
+def test_every_notebook_is_offered_with_the_wheel_that_its_setup_cell_looks_for(built_site):
+    offered = set()
+    for page in built_site.rglob("*.html"):
+        for block in re.split(r"</p>|</dd>|</li>|<h\d", page.read_text("utf-8")):
+            links = re.findall(r'href="([^"]+)" download', block)
+            files = [(page.parent / link).resolve() for link in links]
+            offered |= {(file, files[-1]) for file in files if file.suffix == ".ipynb"}
+    assert {notebook for notebook, _ in offered} == set(built_site.resolve().rglob("*.ipynb"))
+    assert len(offered) == 2 * (len(LESSONS) + len(catalogue.homeworks()))
+    for path, wheel in offered:
+        nbformat.validate(notebook := nbformat.read(path, 4))
+        setup = next(cell for cell in notebook.cells if cell.cell_type == "code")
+        assert fnmatch(wheel.name, re.search(r'wheel = "(.+)"', setup.source)[1])
+        assert zipfile.Path(wheel, "course_utils/__init__.py").exists()
+
+
+def texts_in(name, content):
+    """Yield the text of a file, or of each file in an archive, without HTML's or JSON's markup."""
+    if name.endswith((".zip", ".whl")):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for member in archive.namelist():
+                yield from texts_in(member, archive.read(member))
+        return
+    yield (text := content.decode(errors="replace"))
+    if name.endswith(".html"):
+        yield html.unescape(re.sub(r"<[^>]*>", "", text))
+    elif name.endswith(".ipynb"):
+        yield from (cell.source for cell in nbformat.reads(text, 4).cells)
+
+
+def secrets_of(master):
+    """Yield the lines of each solution and each hidden test. Skip those with a drawn value."""
+    for cell in jupytext.read(master).cells:
+        parts = re.findall(r"(?s)# BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", cell.source)
+        parts += re.findall(r"(?m)^(.+?) *# SOLUTION", cell.source)
+        parts += [cell.source] if cell.source.startswith("# HIDDEN") else []
+        for part in parts:
+            lines = (line.partition("#")[0].strip() for line in part.splitlines())
+            yield {line for line in lines if line and "{{" not in line}
+
+
+def leaks(texts):
+    """Return each secret whose lines are all in one text. A single line may be a common idiom."""
+    secrets = [secret for master in catalogue.homeworks() for secret in secrets_of(master)]
+    line_sets = [{line.partition("#")[0].strip() for line in text.splitlines()} for text in texts]
+    return [secret for secret in secrets if secret and any(secret <= lines for lines in line_sets)]
+
+
+@pytest.mark.slow
+def test_no_file_of_the_site_holds_a_solution_or_a_hidden_test(built_site):
+    third_party = {"libraries.zip", "python_stdlib.zip"}  # NumPy and Python, at pinned versions
+    files = (p for p in built_site.rglob("*") if p.is_file() and p.name not in third_party)
+    texts = [text for path in files for text in texts_in(path.name, path.read_bytes())]
+    assert any("def perceptron(Z" in text for text in texts)
+    assert leaks(texts) == []
+    for marker in ("BEGIN SOLUTION", "# HIDDEN", "hidden=True", "np.triu_indices"):
+        assert not any(marker in text for text in texts), marker
+
+
+@pytest.mark.parametrize("master", catalogue.homeworks(), ids=lambda master: master.stem)
+def test_a_master_inside_a_wheel_would_be_found(master):
+    with zipfile.ZipFile(wheel := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(master, "notes.txt")
+    assert len(leaks(texts_in("course.whl", wheel.getvalue()))) > 10
