@@ -208,12 +208,12 @@ def penguins():
 @pytest.mark.parametrize("algorithm", LEARNERS)
 def test_06_the_pairs_of_columns_that_find_the_chinstraps(algorithm):
     explorer = explore.table(penguins())
-    with_mass = stated("06", "a line errs on about {}.", "直线的误差约为 {}。", within=0.01)
+    with_mass = stated("06", "a line errs on about {}.", "直线的误差约为 {}。", within=0.006)
     assert shown(explorer, "E_val = {}", algorithm=algorithm, Q=1) == with_mass
-    with_depth = stated("06", "E_val falls from about {} to", "E_val 从约 {} 降到", within=0.015)
+    with_depth = stated("06", "E_val falls from about {} to", "E_val 从约 {} 降到", within=0.009)
     assert shown(explorer, "E_val = {}", x2=3) == with_depth
     if algorithm != "least_squares":
-        curved = stated("06", "to about {} at Q = 2.", "降到 Q = 2 时的约 {}。", within=0.01)
+        curved = stated("06", "to about {} at Q = 2.", "降到 Q = 2 时的约 {}。", within=0.006)
         assert shown(explorer, "E_val = {}", Q=2) == curved
     for x1, x2 in combinations([1, 2, 3], 2):
         having(explorer, x1=x1, x2=x2)

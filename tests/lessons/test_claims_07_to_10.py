@@ -131,8 +131,13 @@ def test_08_what_the_penalty_does_on_the_circle_data():
         "From Q = {} to about {}, λ matters little until it passes {}.",
         "Q 从 {} 到 {} 左右时，λ 只要不超过 {}，",
     )
-    for e.Q.value in range(lowest.expected, highest.expected + 1):
-        assert np.ptp(errors(exponents[exponents <= np.log10(limit.expected)])[1]) < 0.035
+    small = exponents[exponents <= np.log10(limit.expected)]
+    insensitive = []
+    for e.Q.value in range(1, 13):
+        e_out = errors(small)[1]
+        if np.ptp(e_out) < 0.035 and e_out.max() < 0.4:
+            insensitive.append(e.Q.value)
+    assert insensitive == list(range(lowest.expected, highest.expected + 1))
     e.Q.value = 1
     assert errors(exponents)[1].min() > 0.4
 

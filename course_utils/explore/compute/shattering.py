@@ -33,7 +33,7 @@ def _separable_count(places: str, N: int, Q: int) -> int:
 def _separating_weights(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
     """Return weights that classify every row correctly, or None if there are none.
 
-    `capacity.separator` would do this too, but it needs SciPy, which the site's Python lacks.
+    It uses `Prover` directly, which runs without SciPy and so also in the site's pages.
     """
     prover = Prover(Z)
     w = prover.decide(np.arange(len(Z)), y).w
