@@ -15,7 +15,7 @@ from course_utils.maths.transforms import n_terms
 from course_utils.models import nested_least_squares, penalty_grid
 from course_utils.models.bases import Legendre
 from course_utils.models.polynomial import Learner, Polynomial, error
-from course_utils.models.validation import Split
+from course_utils.models.splits import Split
 from course_utils.settings import tr
 
 

@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 from course_utils.maths.progress import Tick
 from course_utils.models.bases import Arnoldi, Basis, Legendre
 from course_utils.models.polynomial import TIE, WELL_CONDITIONED
-from course_utils.models.validation import Split
+from course_utils.models.splits import Split
 
 SAMPLE_ROWS = 5000
 

@@ -13,7 +13,7 @@ from course_utils.maths import solvers
 from course_utils.maths.progress import Tick
 from course_utils.models import penalised_logistic
 from course_utils.models.penalised_logistic import Guess
-from course_utils.models.polynomial import Learner
+from course_utils.models.polynomial import Learner, check_takes_penalty
 
 LEAST_PENALTY = 1e-12  # for each entry of Z
 # For each (degree, penalty, column of Y) by position: a logistic fit, and its number of rows.
@@ -86,6 +86,8 @@ def all_weights(
     (N, n), K = Z.shape, Y.shape[1]
     W = np.zeros((n, len(sizes), len(penalties), K))
     large = np.array([outweighs_rounding(penalty, N, min(n, N)) for penalty in penalties])
+    if large.any():
+        check_takes_penalty(algorithm)
 
     def fit_together(A: np.ndarray, sizes: Sequence[int], starts: WarmStarts | None) -> np.ndarray:
         if algorithm == "logistic":

@@ -13,7 +13,7 @@ from course_utils.models import tasks, validation
 from course_utils.models.degree_path import DegreeFit, degree_path
 from course_utils.models.estimators import signs
 from course_utils.models.polynomial import Learner, Polynomial
-from course_utils.models.validation import Split
+from course_utils.models.splits import Split, make_splits
 from course_utils.settings import tr
 
 MAX_DEGREE = 1000
@@ -86,7 +86,7 @@ def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
                     f"{k} 折交叉验证要求每个类别至少有 {k} 行，但有一个类别只有 {fewest} 行",
                 )
             )
-    return validation.splits(X, y, cv, rng)
+    return make_splits(X, y, cv, None, rng)[0]
 
 
 def sweep(

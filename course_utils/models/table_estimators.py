@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -12,7 +11,7 @@ from course_utils.maths import arguments
 from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.models import tasks
 from course_utils.models.features import Features, features
-from course_utils.models.polynomial import check_takes_penalty
+from course_utils.models.polynomial import Learner
 from course_utils.models.table_fit import TableFit, check_memory
 from course_utils.settings import tr
 
@@ -28,8 +27,7 @@ def algorithm_for(task: str, algorithm: str | None) -> str:
                 f"连续值标签要用 least_squares 拟合，不能用 {algorithm}",
             )
         )
-    check_takes_penalty(algorithm)
-    return algorithm
+    return Learner(algorithm).algorithm  # which refuses an unknown name
 
 
 class _TableModel(BaseEstimator):
@@ -64,7 +62,7 @@ class _TableModel(BaseEstimator):
         tasks.check(y, self._task)
         fit = TableFit(X, y, self._task, self.logs)
         check_memory(Q, X.N, fit.coding.sizes(X, Q)[Q], fit.target.Y.shape[1], self.max_bytes)
-        fit.learn(range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
+        fit.learn(X, range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
         self._fit, self._names, self._textual = fit, X.names, X.textual
         self.n_features_in_ = len(X.names)
         return self
@@ -119,9 +117,7 @@ class TableClassifier(ClassifierMixin, _TableModel):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each class's probability against the rest, scaled so that they add up to 1."""
         scores = self._scores(X)
-        if len(self.classes_) == 2:
-            scores = scores * [-1, 1]
-        return softmax(log_expit(scores), axis=1)
+        return np.exp(self._fit.target.log_probabilities(scores))  # type: ignore[union-attr]
 
 
 class TableRegressor(RegressorMixin, _TableModel):

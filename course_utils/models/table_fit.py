@@ -11,6 +11,7 @@ from course_utils.models.encoding import TableEncoder, Terms
 from course_utils.models.features import Features
 from course_utils.models.polynomial import BLOCK_BYTES
 from course_utils.models.tasks import TARGETS
+from course_utils.models.validation import LOG_LOSS
 from course_utils.settings import tr
 
 
@@ -24,12 +25,14 @@ class TableFit:
     """The encoding and the weights, both learned from the given rows and from no others."""
 
     def __init__(self, X: Features, y: np.ndarray, task: str, logs: bool) -> None:
-        self.X, self.target = X, TARGETS[task](y)
+        self.target = TARGETS[task](y)
         self.coding = TableEncoder(X, self.target.Y, logs)
 
-    def learn(self, degrees: range, algorithm: str, penalties: np.ndarray, tick: Tick) -> None:
-        """Fit the grid. W[:, q, i, k] then holds score k's weights at degrees[q], penalties[i]."""
-        X, Y = self.X, self.target.Y
+    def learn(
+        self, X: Features, degrees: range, algorithm: str, penalties: np.ndarray, tick: Tick
+    ) -> None:
+        """Fit the same X. W[:, q, i, k] is then score k's weights at degrees[q], penalties[i]."""
+        Y = self.target.Y
         if np.ptp(Y) == 0:  # one class: the logistic loss has no minimum
             algorithm = "least_squares"
         inputs = self.coding(X, Y)
@@ -47,7 +50,7 @@ class TableFit:
             Z = self.terms(self.coding(X[rows]), len(rows))
             yield rows, (weights @ Z.T).reshape(*grid, K, -1).swapaxes(-1, -2)
 
-    def errors(self, X: Features, y: np.ndarray) -> np.ndarray:
-        """Return the error rate or the root mean squared error, for each degree and penalty."""
-        total = sum(self.target.losses(s, y[rows]).sum(axis=-1) for rows, s in self.scores(X))
-        return self.target.error(total / X.N)
+    def losses(self, X: Features, y: np.ndarray, criterion: str) -> Iterator[np.ndarray]:
+        """Yield an array losses[q, i, row] for each block of X's rows."""
+        loss = self.target.log_losses if criterion == LOG_LOSS else self.target.losses  # type: ignore[union-attr]
+        return (loss(scores, y[rows]) for rows, scores in self.scores(X))

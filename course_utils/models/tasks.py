@@ -4,8 +4,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy.special import log_expit, log_softmax
 
 from course_utils.maths import arguments
+from course_utils.models import validation
 from course_utils.models.polynomial import TIE
 from course_utils.settings import tr
 
@@ -103,10 +105,25 @@ class Classes:
             return (scores[..., 0] > TIE).view(np.int8)
         return (scores >= scores.max(axis=-1, keepdims=True) - TIE).argmax(axis=-1)
 
+    def log_probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """Return ln P(class) from logistic scores: each against the rest, scaled to add up to 1."""
+        if len(self.classes) == 2:
+            return log_expit(scores * [-1, 1])
+        return log_softmax(log_expit(scores), axis=-1)
+
+    def _positions(self, y: np.ndarray) -> np.ndarray:
+        """Return each label's position among the classes, or −1 if training lacked its class."""
+        return np.where(np.isin(y, self.classes), self.classes.searchsorted(y), -1).astype(np.int8)
+
     def losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Return whether each row is wrong. A class that training lacked is always missed."""
-        positions = np.where(np.isin(y, self.classes), self.classes.searchsorted(y), -1)
-        return self._winners(scores) != positions.astype(np.int8)
+        return self._winners(scores) != self._positions(y)
+
+    def log_losses(self, scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return each row's log loss, clipped as `validation.log_loss` says."""
+        positions = self._positions(y)
+        log_p = self.log_probabilities(scores)[..., np.arange(len(y)), positions]
+        return validation.log_loss(np.where(positions < 0, -np.inf, log_p), len(self.Y) + 1)
 
     @staticmethod
     def error(mean_loss: Any) -> Any:

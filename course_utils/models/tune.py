@@ -1,7 +1,7 @@
 """Choose the degree and the penalty together, by cross-validation."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,11 @@ from course_utils.maths.arguments import Seed
 from course_utils.maths.progress import Tick, progress
 from course_utils.models import encoding_notes, tasks, validation
 from course_utils.models.features import Features, features
+from course_utils.models.splits import Split, make_splits
 from course_utils.models.sweep import checked_degree, size_limit_note
 from course_utils.models.table_estimators import MODELS, algorithm_for
 from course_utils.models.table_fit import TableFit, check_memory
-from course_utils.models.validation import Split
+from course_utils.models.validation import ERROR_RATE, LOG_LOSS, SQUARED_ERROR, Comparison
 from course_utils.settings import tr
 
 MAX_PENALTIES = 1000
@@ -24,9 +25,15 @@ MAX_PENALTIES = 1000
 class Tuning:
     """The result of `tune`: the chosen `degree` and `penalty`, and a `model` fitted with them.
 
-    `model` is fitted to all the rows. `e_val[Q, i]` is the validation error of degree Q at
-    `penalties[i]`, and `se` is its standard error. `note` says how columns were encoded, and why
-    the degrees ended early if they did.
+    `model` is fitted to all the rows. With logistic regression it has `predict_proba`.
+
+    `e_val[Q, i]` is the validation error of degree Q at `penalties[i]`: the mean of the folds'
+    error rates, or the root mean squared error over all validated rows. `se` is its standard error
+    over the folds. `val_loss[Q, i]` is the mean loss by which the choice was made.
+
+    Degree Q does best at `penalties[best_penalty[Q]]`. `comparison` sets the degrees against each
+    other at those penalties, and so holds the evidence for the choice. `note` says how columns were
+    encoded, and why the degrees ended early if they did.
     """
 
     task: str
@@ -34,25 +41,26 @@ class Tuning:
     penalties: np.ndarray
     e_val: np.ndarray
     se: np.ndarray
+    val_loss: np.ndarray
+    best_penalty: np.ndarray
+    comparison: Comparison
     degree: int
     penalty: float
     model: Any
     note: str
 
     def __repr__(self) -> str:
+        heading, *differences = self.comparison.column()
         lines = [
-            tr("  Q    terms   best λ     E_val ± s.e.", "  Q     项数   最佳 λ     E_val ± 标准误")
+            tr("  Q    terms   best λ     E_val   ", "  Q     项数   最佳 λ     E_val   ") + heading
         ]
-        for Q, n in enumerate(self.terms):
-            i = best_penalty_index(self.e_val[Q], self.penalties)
+        for Q, (n, i) in enumerate(zip(self.terms, self.best_penalty, strict=True)):
             penalty = format_number(self.penalties[i]) if Q else "-"
-            validated = (
-                f"{self.format_error(self.e_val[Q, i]):>9} ± {self.format_error(self.se[Q, i])}"
-            )
-            line = f"{Q:3} {n:8,} {penalty:>8} {validated}"
+            error = self.format_error(self.e_val[Q, i])
+            line = f"{Q:3} {n:8,} {penalty:>8} {error:>9}   {differences[Q]}"
             if self.degree == Q:
                 line += tr("  <- chosen", "  <- 选中")
-            lines.append(line)
+            lines.append(line.rstrip())
         return "\n".join([*lines, self.note]).rstrip()
 
     @property
@@ -80,19 +88,9 @@ def best_penalty_index(e_val: np.ndarray, penalties: np.ndarray) -> int:
     return int(tied[np.argsort(penalties[tied])][len(tied) // 2])
 
 
-def _choose(errors: np.ndarray, penalties: np.ndarray) -> tuple[int, float]:
-    """Return the chosen degree and penalty, given errors[fold, Q, i].
-
-    Each degree takes its best penalty, and the one-standard-error rule then picks the degree.
-    """
-    best = [best_penalty_index(e_val, penalties) for e_val in errors.mean(axis=0)]
-    Q = validation.simplest_near_best(errors[:, range(len(best)), best])
-    return Q, float(penalties[best[Q]])
-
-
-def _checked_penalties(penalties: ArrayLike | None) -> np.ndarray:
+def _checked_penalties(penalties: ArrayLike | None, algorithm: str) -> np.ndarray:
     if penalties is None:
-        return np.logspace(-4, 3, 15)
+        return np.zeros(1) if algorithm in ("pocket", "pla") else np.logspace(-4, 3, 15)
     values = np.atleast_1d(arguments.finite_array("penalties", penalties))
     if values.ndim > 1 or not 0 < len(values) <= MAX_PENALTIES or values.min() < 0:
         raise ValueError(
@@ -118,6 +116,16 @@ def _highest_affordable_degree(
     return len(sizes) - 1, ""
 
 
+class _Validated(NamedTuple):
+    """The fields of a `Tuning` that cross-validation finds."""
+
+    e_val: np.ndarray
+    se: np.ndarray
+    val_loss: np.ndarray
+    best_penalty: np.ndarray
+    comparison: Comparison
+
+
 @dataclass
 class _CrossValidation:
     X: Features
@@ -126,9 +134,7 @@ class _CrossValidation:
     algorithm: str
     penalties: np.ndarray
     splits: list[Split]
-
-    def _fit(self, rows: np.ndarray, logs: bool) -> TableFit:
-        return TableFit(self.X[rows], self.y[rows], self.task, logs)
+    groups: np.ndarray
 
     def most_terms(self, on_all_rows: TableFit, Q: int) -> list[int]:
         """Return each degree's largest number of terms, on all rows or in any fold.
@@ -138,17 +144,47 @@ class _CrossValidation:
         """
         fits = [on_all_rows]
         if any(self.X.textual):
-            fits += [self._fit(train, logs=False) for train, _ in self.splits]
+            fits += [
+                TableFit(self.X[rows], self.y[rows], self.task, False) for rows, _ in self.splits
+            ]
         return list(map(max, zip(*(fit.coding.sizes(self.X, Q) for fit in fits), strict=True)))
 
-    def errors(self, Q: int, logs: bool, tick: Tick) -> np.ndarray:
-        """Return the validation errors as an array errors[fold, degree, penalty]."""
-        found = []
+    def run(self, Q: int, logs: bool, tick: Tick) -> _Validated:
+        """Validate every degree up to Q at every penalty.
+
+        The held-out rows are scored twice: for every candidate's mean loss, and then row by row at
+        each degree's best penalty. To keep every candidate's loss on every row would take more
+        memory than the fits do.
+        """
+        measure = SQUARED_ERROR if self.task == tasks.REGRESSION else ERROR_RATE
+        criterion = LOG_LOSS if self.algorithm == "logistic" else measure
+        fits, totals = [], {name: [] for name in (measure, criterion)}  # type: ignore[var-annotated]
         for train, test in self.splits:
-            fit = self._fit(train, logs)
-            fit.learn(range(Q + 1), self.algorithm, self.penalties, tick)
-            found.append(fit.errors(self.X[test], self.y[test]))
-        return np.array(found)
+            X = self.X[train]
+            fit = TableFit(X, self.y[train], self.task, logs)
+            fit.learn(X, range(Q + 1), self.algorithm, self.penalties, tick)
+            fits.append((fit, self.X[test], self.y[test]))
+            for name, found in totals.items():
+                found.append(
+                    sum(L.sum(axis=-1) for L in fit.losses(self.X[test], self.y[test], name))
+                )
+        tested = np.concatenate([test for _, test in self.splits])
+        val_loss = np.sum(totals[criterion], axis=0) / len(tested)
+        best = np.array([best_penalty_index(loss, self.penalties) for loss in val_loss])
+        losses = []
+        for fit, X, y in fits:
+            fit.W = fit.W[:, np.arange(Q + 1), best, None]
+            losses += [block[:, 0] for block in fit.losses(X, y, criterion)]
+        comparison = validation.compare(np.hstack(losses), self.groups[tested], criterion)
+
+        by_fold = np.array(
+            [total / len(y) for total, (_, _, y) in zip(totals[measure], fits, strict=True)]
+        )
+        e_val, se = by_fold.mean(axis=0), validation.standard_error(by_fold)
+        if self.task == tasks.REGRESSION:
+            e_val = np.sqrt(val_loss)
+            se = se / np.where(e_val, 2 * e_val, 1)  # the derivative of the square root
+        return _Validated(e_val, se, val_loss, best, comparison)
 
 
 def tune(
@@ -159,53 +195,62 @@ def tune(
     penalties: ArrayLike | None = None,
     algorithm: str | None = None,
     cv: Any = 5,
+    groups: ArrayLike | None = None,
     task: str | None = None,
+    logs: bool = True,
     rng: Seed = 0,
     max_bytes: float = size_limits.MAX_BYTES,
 ) -> Tuning:
     """Choose a degree up to `max_degree` and a penalty by cross-validation, and fit that model.
 
-    Print the result to see each degree's errors, and predict with its `model`. The choice is the
-    lowest degree that, at its best penalty, is within one standard error of the best.
+    Print the result to see each degree's errors, and predict with its `model`. Each degree takes
+    its best penalty. Its losses are then compared with the best degree's, row by row, and the
+    choice is the lowest degree whose mean difference is within one standard error of zero.
 
     X is an array or a DataFrame, and may hold text and missing values. y holds classes or a
     quantity: words, two values and up to 12 whole numbers are taken for classes, unless `task` says
     "classification" or "regression". The error is the share of mistakes, or the root mean squared
-    error.
+    error. Logistic regression is chosen by its log loss, which sees progress on a rare class even
+    where no prediction changes.
 
-    `algorithm` is "logistic", the default for classes, or "least_squares". `penalties` default to
-    15 values from 1e-4 to 1e3, and mean what they do for `PolynomialClassifier`. `cv` is a number
-    of folds, shuffled by `rng`, or scikit-learn splits.
+    `algorithm` is "logistic", the default for classes, "least_squares", "pocket" or "pla".
+    `penalties` default to 15 values from 1e-4 to 1e3, and mean what they do for
+    `PolynomialClassifier`. `penalties=0` chooses the degree alone, as pocket and PLA always do.
+
+    `cv` is a number of folds, shuffled by `rng`. Those keep together the rows that `groups` gives
+    one name, such as a patient's visits, and also copies of a row (see `splits.row_groups`). Or
+    `cv` is any scikit-learn splitter or a list of (train, test) rows, and is followed as it is.
+    Either way, a group counts as one observation in the standard error of a difference.
 
     Each fold learns its own encoding of the columns. A category with three rows or more gets an
     indicator, and a rare or new one gets none. If a column has more than 50 such categories, each
     becomes its rows' mean label. A missing number becomes the median, with an indicator. If columns
-    are skewed, the search is run with and without their logarithms, and the better result is kept.
+    are skewed, the search is run with and without their logarithms, and the better result is kept;
+    `logs=False` leaves them as they are.
     """
     table = features(X)
     y = tasks.labels(y, table.N)
     task = tasks.infer(y) if task is None else tasks.parse(task)
     tasks.check(y, task)
     algorithm = algorithm_for(task, algorithm)
-    max_degree, grid = checked_degree(max_degree), _checked_penalties(penalties)
-    splits = validation.splits(X, y, cv, rng, stratified=task == tasks.CLASSIFICATION)
-
-    folds = _CrossValidation(table, y, task, algorithm, grid, splits)
+    max_degree, grid = checked_degree(max_degree), _checked_penalties(penalties, algorithm)
+    splits, together = make_splits(X, y, cv, groups, rng, task == tasks.CLASSIFICATION)
+    folds = _CrossValidation(table, y, task, algorithm, grid, splits, together)
 
     on_all_rows = TableFit(table, y, task, logs=False)
     scores = len(grid) * on_all_rows.target.Y.shape[1]
     sizes = folds.most_terms(on_all_rows, max_degree)
     top, stopped = _highest_affordable_degree(sizes, table.N, scores, max_bytes)
-    log_options = [False, True] if on_all_rows.coding.skewed else [False]
+    log_options = [False, True] if logs and on_all_rows.coding.skewed else [False]
     with progress(len(log_options) * len(splits) * (top + 1) * scores, tr("fits", "拟合")) as bar:
-        tried = {logs: folds.errors(top, logs, bar.update) for logs in log_options}
-    logs = min(tried, key=lambda logs: tried[logs].mean(axis=0).min())
-    errors = tried[logs]
+        tried = {logged: folds.run(top, logged, bar.update) for logged in log_options}
+    logs = min(tried, key=lambda logged: tried[logged].val_loss.min())
+    found = tried[logs]
 
-    Q, penalty = _choose(errors, grid)
+    Q = found.comparison.chosen
+    penalty = float(grid[found.best_penalty[Q]])
     model = MODELS[task](Q, algorithm, penalty=penalty, logs=logs, max_bytes=max_bytes)
     model._fit_features(table, y)
     terms = np.array(on_all_rows.coding.sizes(table, top))
-    e_val, se = errors.mean(axis=0), validation.standard_error(errors)
     notes = [*encoding_notes.describe_coding(model._fit.coding, table), stopped]
-    return Tuning(task, terms, grid, e_val, se, Q, penalty, model, "\n".join(notes).strip())
+    return Tuning(task, terms, grid, *found, Q, penalty, model, "\n".join(notes).strip())

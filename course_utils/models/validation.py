@@ -1,52 +1,86 @@
-"""Split rows into training and validation sets, and apply the one-standard-error rule."""
+"""Choose among validated models, by the one-standard-error rule on paired differences.
 
-import warnings
-from numbers import Integral
-from typing import Any
+Some rows are hard for every model, so most of the noise in a validation error is shared by all the
+candidates. Subtracting two candidates' losses row by row removes that part. The standard error of
+the difference can therefore show a gain that the standard error of either mean would hide.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
-from course_utils.maths import arguments
-from course_utils.maths.arguments import Seed
 from course_utils.settings import tr
 
-Split = tuple[np.ndarray, np.ndarray]
+ERROR_RATE, LOG_LOSS, SQUARED_ERROR = "error rate", "log loss", "squared error"
 
 
-def _shuffled_folds(k: int, y: np.ndarray, rng: Seed, stratified: bool) -> KFold | StratifiedKFold:
-    """Return a k-fold splitter. It shuffles, because files often come sorted by their label."""
-    if len(y) < k:
-        raise ValueError(
-            tr(
-                f"{k} folds need {k} rows, but there are {len(y)}",
-                f"{k} 折交叉验证至少需要 {k} 行，但只有 {len(y)} 行",
-            )
-        )
-    seed = rng if isinstance(rng, Integral) else np.random.default_rng(rng).integers(2**32)
-    if stratified and np.unique(y, return_counts=True)[1].max() >= k:
-        return StratifiedKFold(k, shuffle=True, random_state=seed)
-    return KFold(k, shuffle=True, random_state=seed)
+def log_loss(log_p: np.ndarray, N: int) -> np.ndarray:
+    """Return −ln p, given the logarithm of the probability p that each row's true class was given.
+
+    p is first clipped to [1/N, 1 − 1/N], since N rows cannot justify more certainty. On separable
+    classes the weights grow without bound, and one confident mistake would outweigh all other rows.
+    """
+    return -np.clip(log_p, -np.log(N), np.log1p(-1 / N))
 
 
-def splits(X: Any, y: np.ndarray, cv: Any, rng: Seed, stratified: bool = True) -> list[Split]:
-    """Return pairs of training and validation rows. `cv` is a number or scikit-learn splits."""
-    if stratified:
-        y = np.unique(y, return_inverse=True)[1]  # scikit-learn takes 0.5 for a quantity
-    if cv is None or np.isscalar(cv):
-        cv = _shuffled_folds(arguments.whole_number("cv", cv, 2), y, rng, stratified)
-    rows = np.arange(len(y), dtype=np.min_scalar_type(-len(y)))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")
-        found = [(rows[train], rows[test]) for train, test in check_cv(cv).split(X, y)]
-    if not found or not all(len(train) and len(test) for train, test in found):
-        raise ValueError(
-            tr(
-                "cv gave no splits, or one with no rows; a generator can be used only once",
-                "cv 没有给出任何划分，或某个划分是空的；生成器只能使用一次",
-            )
-        )
-    return found
+def mean_and_se(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
+    """Return the mean of the values, and its standard error. `groups` numbers their groups from 0.
+
+    Only different groups count as independent, which makes this the cluster-robust standard error.
+    With one value in each group, it is the usual standard deviation over √N.
+    """
+    mean, n = values.mean(), np.count_nonzero(np.bincount(groups))
+    totals = np.bincount(groups, values - mean)
+    return float(mean), float(np.sqrt(totals @ totals * n / max(n - 1, 1)) / len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """How each degree compares with the best one. The arrays are indexed by Q from 0.
+
+    `criterion` is "error rate", "log loss" or "squared error", and `loss[Q]` is its mean over the
+    validated rows. `difference[Q]` is `loss[Q] − loss[best]`, and `se[Q]` is the standard error of
+    that difference. So the evidence for a curve over the line is `difference[1] ± se[1]`.
+    """
+
+    criterion: str
+    loss: np.ndarray
+    difference: np.ndarray
+    se: np.ndarray
+
+    @property
+    def best(self) -> int:
+        """The degree with the lowest loss."""
+        return int(self.loss.argmin())
+
+    @property
+    def chosen(self) -> int:
+        """The lowest degree whose difference from the best is at most one standard error."""
+        rounding = 1e-9 * self.se + 1e-20 * self.loss[0]
+        return int(np.argmax(self.difference <= self.se + rounding))
+
+    def column(self) -> list[str]:
+        """Return the differences as a column of a printed table, with its heading first."""
+        chinese = {ERROR_RATE: "错误率", LOG_LOSS: "对数损失", SQUARED_ERROR: "平方误差"}
+        heading = tr(f"{self.criterion} above the best", f"{chinese[self.criterion]}比最好者高出")
+        form = ">7.3g" if self.criterion == SQUARED_ERROR else ".3f"
+        cells = [
+            f"{difference:{form}} ± {se:{form.replace('>', '<')}}"
+            for difference, se in zip(self.difference, self.se, strict=True)
+        ]
+        cells[self.best] = tr("best", "最好").ljust(len(cells[self.best]))
+        return [heading, *cells]
+
+
+def compare(losses: np.ndarray, groups: np.ndarray, criterion: str = ERROR_RATE) -> Comparison:
+    """Compare the degrees, given losses[Q, i] on the i-th validated row, which is in groups[i].
+
+    A row that several splits validate appears several times, in one group.
+    """
+    loss = losses.mean(axis=1)
+    best = losses[loss.argmin()].astype(float)
+    difference, se = np.transpose([mean_and_se(own - best, groups) for own in losses])
+    return Comparison(criterion, loss, difference, se)
 
 
 def standard_error(errors: np.ndarray) -> np.ndarray:

@@ -214,7 +214,6 @@ def test_the_plain_command_suggests_tune(course):
         (["--tune", "--plot", "nowhere/a.png"], "nowhere"),
         (["--tune", "--task", "regression"], "holds words"),
         (["--tune", "--task", "x"], "classification or regression"),
-        (["--tune", "--algorithm", "pocket"], "not pocket"),
         (["--tune", "--positive", "emperor"], "holds Adelie"),
         (["--tune", "--encoding", "klingon"], "klingon"),
     ],

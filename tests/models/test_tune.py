@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import sem
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.metrics import root_mean_squared_error
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -27,19 +28,19 @@ FOLDS = KFold(3, shuffle=True, random_state=0)
 PENALTIES = [1, 1e-3, 30]  # in no order
 
 
-def refits(model, X, y, Q, penalties=PENALTIES):
-    """errors[degree, penalty, fold], by one plain fit for each."""
+def refits(model, X, y, Q, penalties=PENALTIES, cv=FOLDS, groups=None):
+    """Return e_val[degree, penalty] and its standard error, from one plain fit for each fold."""
 
-    def error(g, X, y):
-        if isinstance(g, PolynomialRegressor | TableRegressor):
-            return np.sqrt(np.mean((g.predict(X) - y) ** 2))
-        return np.mean(g.predict(X) != y)
-
-    def errors(q, penalty):
+    def error(q, penalty):
         g = clone(model).set_params(degree=q, penalty=penalty)
-        return cross_val_score(g, X, y, cv=FOLDS, scoring=error, error_score="raise")
+        if is_classifier(g):
+            errors = 1 - cross_val_score(g, X, y, cv=cv, groups=groups, error_score="raise")
+            return errors.mean(), sem(errors)
+        rmse = root_mean_squared_error(y, cross_val_predict(g, X, y, cv=cv, groups=groups))
+        squares = -cross_val_score(g, X, y, cv=cv, groups=groups, scoring="neg_mean_squared_error")
+        return rmse, sem(squares) / (2 * rmse)
 
-    return np.array([[errors(q, penalty) for penalty in penalties] for q in range(Q + 1)])
+    return np.array([[error(q, p) for p in penalties] for q in range(Q + 1)]).transpose(2, 0, 1)
 
 
 def shop(N, seed=0):
@@ -59,9 +60,9 @@ def shop(N, seed=0):
 @pytest.mark.parametrize("algorithm", ["least_squares", "logistic"])
 def test_two_classes_equal_plain_refits_even_with_more_terms_than_rows(algorithm):
     result = tune(X, y, 9, penalties=PENALTIES, algorithm=algorithm, cv=FOLDS)
-    errors = refits(PolynomialClassifier(algorithm=algorithm), X, y, 9)
-    assert result.e_val == pytest.approx(errors.mean(axis=2))
-    assert result.se == pytest.approx(sem(errors, axis=2))
+    e_val, se = refits(PolynomialClassifier(algorithm=algorithm), X, y, 9)
+    assert result.e_val == pytest.approx(e_val)
+    assert result.se == pytest.approx(se)
     plain = PolynomialClassifier(result.degree, algorithm, penalty=result.penalty).fit(X, y)
     assert result.model.decision_function(X) == pytest.approx(plain.decision_function(X), abs=1e-5)
 
@@ -71,9 +72,10 @@ def test_a_quantity_in_any_units_equals_plain_refits(penalties):
     values = 1e6 + np.sin(3 * X[:, 0]) * X[:, 1]
     raw = X * [1e4, 1e-3] + [2e6, 0]
     result = tune(raw, values, 5, penalties=penalties, cv=FOLDS)
-    errors = refits(PolynomialRegressor(), raw, values, 5, penalties)
+    e_val, se = refits(PolynomialRegressor(), raw, values, 5, penalties)
     assert result.task == "regression"
-    assert result.e_val == pytest.approx(errors.mean(axis=2), rel=1e-5)
+    assert result.e_val == pytest.approx(e_val, rel=1e-5)
+    assert result.se == pytest.approx(se, rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -106,16 +108,23 @@ def test_each_fold_learns_its_own_encoding(classes):
     assert result.model.logs
     assert "mean label: town" in result.note
     assert "median: size" in result.note
-    assert result.e_val == pytest.approx(refits(result.model, table, labels, 1).mean(axis=2))
+    assert result.e_val == pytest.approx(refits(result.model, table, labels, 1)[0])
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_choice_is_the_lowest_degree_within_a_standard_error(seed):
-    result = tune(*datasets.moons(80, noise=0.1, rng=seed), 5, algorithm="least_squares")
+    X, y = datasets.moons(80, noise=0.1, rng=seed)
+    result = tune(X, y, 5, algorithm="least_squares", cv=(folds := KFold(4)))
     best = result.e_val.min(axis=1)
-    at = result.e_val == best.min()
-    assert best[result.degree] <= best.min() + result.se[at].max() + 1e-12
-    assert (best[: result.degree] > best.min() + result.se[at].min()).all()
+    models = [
+        PolynomialClassifier(Q, penalty=result.penalties[i])
+        for Q, i in enumerate(result.best_penalty)
+    ]
+    wrong = np.array([cross_val_predict(model, X, y, cv=folds) != y for model in models], float)
+    differences = wrong - wrong[wrong.sum(axis=1).argmin()]
+    assert result.comparison.difference == pytest.approx(differences.mean(axis=1))
+    assert result.comparison.se == pytest.approx(sem(differences, axis=1))
+    assert result.degree == np.argmax(differences.mean(axis=1) <= sem(differences, axis=1) + 1e-12)
     [chosen] = result.e_val[result.degree, result.penalties == result.penalty]
     assert chosen == pytest.approx(best[result.degree])
     assert (result.model.degree, result.model.penalty) == (result.degree, result.penalty)
@@ -287,7 +296,7 @@ def test_it_stops_at_the_size_limit():
         ({"cv": None}, "cv must be"),
         ({"penalties": []}, "penalties"),
         ({"penalties": [-1]}, "non-negative"),
-        ({"algorithm": "pocket"}, "not pocket"),
+        ({"algorithm": "pocket", "penalties": [1]}, "not pocket"),
         ({"y": X[:, 0], "algorithm": "logistic"}, "quantity"),
         ({"task": "ranking"}, "classification or regression"),
         ({"max_degree": 1001}, "limit"),
