@@ -27,11 +27,12 @@ def _refuse_too_many(N: int, r: int) -> None:
     """Raise TooLarge if N points in r dimensions could have more than MAX_DICHOTOMIES."""
     most = 2 * sum(comb(N - 1, k) for k in range(r))  # Cover's count
     if most > MAX_DICHOTOMIES:
+        count = size_limits.format_count(most)
         raise size_limits.TooLarge(
             tr(
-                f"{N} points in {r} dimensions can have {size_limits.count(most)} dichotomies, "
+                f"{N} points in {r} dimensions can have {count} dichotomies, "
                 f"over the limit of {MAX_DICHOTOMIES:,}; use fewer points",
-                f"{r} 维空间中的 {N} 个点最多可有 {size_limits.count(most)} 种标法，"
+                f"{r} 维空间中的 {N} 个点最多可有 {count} 种标法，"
                 f"超过了上限 {MAX_DICHOTOMIES:,}；请减少点数",
             )
         )

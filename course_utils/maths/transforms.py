@@ -49,8 +49,8 @@ def term_names(d: int, Q: int) -> list[str]:
     if (n := n_terms(d, Q)) > MAX_NAMES:
         raise size_limits.TooLarge(
             tr(
-                f"{size_limits.count(n)} columns are over the limit of {MAX_NAMES:,} names",
-                f"共有 {size_limits.count(n)} 列，但最多只能列出 {MAX_NAMES:,} 个名称",
+                f"{size_limits.format_count(n)} columns are over the limit of {MAX_NAMES:,} names",
+                f"共有 {size_limits.format_count(n)} 列，但最多只能列出 {MAX_NAMES:,} 个名称",
             )
         )
     return [_monomial_name(monomial) for monomial in monomials(int(d), int(Q))]

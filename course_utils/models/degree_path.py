@@ -14,7 +14,7 @@ from course_utils.maths.progress import progress
 from course_utils.maths.transforms import n_terms
 from course_utils.models import nested_least_squares, penalty_grid
 from course_utils.models.bases import Legendre
-from course_utils.models.polynomial import Learner, Polynomial, error
+from course_utils.models.polynomial import Learner, Polynomial, error_rate
 from course_utils.models.splits import Split
 from course_utils.settings import tr
 
@@ -42,7 +42,7 @@ def nested_fits(
         if (loss := learner.loss(g, s, y)) <= least + 1e-12:
             best, scores, least = g, s, min(loss, least)
         assert scores is not None
-        yield best, least, error(scores, y)
+        yield best, least, error_rate(scores, y)
 
 
 def _one_at_a_time(
@@ -57,7 +57,7 @@ def _one_at_a_time(
             errors = []
             for fits, test in folds:
                 g_fold, _, _ = next(fits)
-                errors.append(error(g_fold(X[test]), y[test]))
+                errors.append(error_rate(g_fold(X[test]), y[test]))
                 bar.update()
             yield DegreeFit(g, loss, e_in, np.array(errors))
 
@@ -93,10 +93,10 @@ def _penalised(
         for k, (train, test) in enumerate(splits):
             own = Legendre(X[train], Q)  # a penalty depends on the scaling, which is learned too
             tested = weights(own(X[train]), y[train]) @ own(X[test]).T
-            errors[:, k] = [error(s, y[test]) for s in tested]
+            errors[:, k] = [error_rate(s, y[test]) for s in tested]
     fits = [Polynomial(basis, w) for w in W]
     return [
-        DegreeFit(g, learner.loss(g, s, y), error(s, y), split_errors)
+        DegreeFit(g, learner.loss(g, s, y), error_rate(s, y), split_errors)
         for g, s, split_errors in zip(fits, scores, errors, strict=True)
     ]
 

@@ -53,7 +53,7 @@ class Polynomial:
         return ScaledQuadratic(v, self.basis.centre, self.basis.gain, float(noise))
 
 
-def error(s: np.ndarray, y: np.ndarray) -> float:
+def error_rate(s: np.ndarray, y: np.ndarray) -> float:
     """Return the share of the scores s whose sign differs from y. A score within TIE of 0 is 0."""
     return solvers.mistakes(s - TIE, y) / len(y)
 
@@ -99,7 +99,7 @@ class Learner:
             return float(np.mean((s - y) ** 2) + cost)
         if self.algorithm == "logistic":
             return float(np.mean(np.logaddexp(0, -y * s)) + cost)
-        return error(s, y)
+        return error_rate(s, y)
 
     def fit(
         self, X: np.ndarray, y: np.ndarray, Q: int, start: np.ndarray | None = None
@@ -166,7 +166,7 @@ class Learner:
             steps = solvers.pla_steps(U, y, zero, 1e-9)
             v, converged, updates = solvers.last_weights(steps, self.max_updates)
         else:
-            best_start = min(starts, key=lambda v: error(U @ v, y))
+            best_start = min(starts, key=lambda v: error_rate(U @ v, y))
             steps = solvers.pla_steps(U, y, best_start, 1e-9)
             steps = (step._replace(scores=step.scores - TIE) for step in steps)
             v, converged, updates = solvers.pocket_weights(steps, y, self.max_updates)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course_utils.maths.size_limits import TooLarge, size
+from course_utils.maths.size_limits import TooLarge, format_bytes
 from course_utils.settings import tr
 from course_utils.tables.delimited import DelimitedText
 from course_utils.tables.header import NOTHING, Expected, find_layout, to_width, top_rows
@@ -73,10 +73,11 @@ def _check_file(path: Path, max_bytes: float) -> None:
         error.strerror = tr(f"{error.strerror}", "找不到这个文件或文件夹")
         raise
     if n_bytes > max_bytes:
+        size, limit = format_bytes(n_bytes), format_bytes(max_bytes)
         raise TooLarge(
             tr(
-                f"it is {size(n_bytes)}, over the limit of {size(max_bytes)} (max_bytes=)",
-                f"文件有 {size(n_bytes)}，超过了上限 {size(max_bytes)}（max_bytes=）",
+                f"it is {size}, over the limit of {limit} (max_bytes=)",
+                f"文件有 {size}，超过了上限 {limit}（max_bytes=）",
             )
         )
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from course_utils.maths.size_limits import TooLarge, size
+from course_utils.maths.size_limits import TooLarge, format_bytes
 from course_utils.settings import tr
 from course_utils.tables.column import Column, ExcelNumber
 from course_utils.tables.header import Body, Row, to_width
@@ -51,10 +51,11 @@ def _read_rows(path: Path, name: str | None, max_bytes: float) -> list[Row]:
 
     with zipfile.ZipFile(path) as archive:
         if (unpacked := sum(part.file_size for part in archive.infolist())) > 4 * max_bytes:
+            size, limit = format_bytes(unpacked), format_bytes(4 * max_bytes)
             raise TooLarge(
                 tr(
-                    f"it unpacks to {size(unpacked)}, over the limit of {size(4 * max_bytes)}",
-                    f"解压后有 {size(unpacked)}，超过了上限 {size(4 * max_bytes)}",
+                    f"it unpacks to {size}, over the limit of {limit}",
+                    f"解压后有 {size}，超过了上限 {limit}",
                 )
             )
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles

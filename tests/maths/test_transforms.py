@@ -79,9 +79,9 @@ def test_the_caller_sets_the_limit():
     ids=lambda value: str(value)[:12],
 )
 def test_a_number_of_bytes_gets_a_suitable_unit(n, text):
-    assert size_limits.size(n) == text
+    assert size_limits.format_bytes(n) == text
 
 
 def test_a_count_too_long_to_read_is_rounded():
-    assert size_limits.count(1234) == "1,234"
-    assert size_limits.count(1234 * 10**400) == "1.23e+403"
+    assert size_limits.format_count(1234) == "1,234"
+    assert size_limits.format_count(1234 * 10**400) == "1.23e+403"

@@ -10,7 +10,7 @@ from sklearn.model_selection import train_test_split
 from course_utils.commands.analyze.plain_text import describe
 from course_utils.maths.conics import classify_fit, equation
 from course_utils.maths.transforms import n_terms
-from course_utils.models.polynomial import Polynomial, error
+from course_utils.models.polynomial import Polynomial, error_rate
 from course_utils.models.sweep import Sweep, smaller_class, sweep
 from course_utils.tables import Table
 
@@ -92,7 +92,7 @@ def analyze(table: Table, test: Table | None, max_degree: int | None, algorithm:
         **arrays,
         "baseline": float(np.mean(y != majority)),
         "recommended": Q,
-        "test_error": error(result._fits[Q](X_test), y_test),
+        "test_error": error_rate(result._fits[Q](X_test), y_test),
         "test_baseline": float(np.mean(y_test != majority)),
         "curve": _curve(result._fits[Q], X, Q) if X.shape[1] == 2 and Q <= 2 else None,
         "notes": notes,

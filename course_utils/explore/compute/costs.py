@@ -47,7 +47,11 @@ def by_degree(d: int, N: int) -> Data:
             panel | {"marks": [*marks, mark("rings", [marks[0]["xy"][Q]], width=2, color="purple")]}
             for panel, marks in charts
         ]
-        count, size, gap = size_limits.count(n), size_limits.size(8 * N * n), f"{bound:.3g}"
+        count, size, gap = (
+            size_limits.format_count(n),
+            size_limits.format_bytes(8 * N * n),
+            f"{bound:.3g}",
+        )
         text = [
             tr(
                 f"d = {d}, Q = {Q}: {count} {plural('term', n)}", f"d = {d}，Q = {Q}：共 {count} 项"

@@ -20,7 +20,7 @@ from course_utils.explore.compute.scenes import (
 )
 from course_utils.maths.transforms import n_terms
 from course_utils.models.degree_path import nested_fits
-from course_utils.models.polynomial import TIE, Learner, Polynomial, error
+from course_utils.models.polynomial import TIE, Learner, Polynomial, error_rate
 from course_utils.settings import tr
 
 MAX_DEGREE = 20
@@ -96,8 +96,8 @@ def by_degree(
         fits = [g for g, *_ in islice(nested_fits(learner, X, y), MAX_DEGREE + 1)]
     else:
         fits = [learner.fit(X, y, Q) for Q in range(MAX_DEGREE + 1)]
-    e_in = np.array([error(g(X), y) for g in fits])
-    e_out = np.array([error(g(X_test), y_test) for g in fits])
+    e_in = np.array([error_rate(g(X), y) for g in fits])
+    e_out = np.array([error_rate(g(X_test), y_test) for g in fits])
     scenes = []
     for Q, g in enumerate(fits):
         panels = [
@@ -125,7 +125,7 @@ def variance_by_degree(N: int, noise: float, data: str, seed: int) -> Data:
         plus = np.array([g(X_test) > TIE for g in fits])
         share = plus.mean(axis=0)
         disagreement = np.mean(2 * share * (1 - share)) * DRAWS / (DRAWS - 1)
-        e_in = np.mean([error(g(X), y) for g, (X, y) in zip(fits, samples, strict=True)])
+        e_in = np.mean([error_rate(g(X), y) for g, (X, y) in zip(fits, samples, strict=True)])
         rows.append((e_in, np.mean(plus != (y_test > 0)), disagreement))
     scenes = []
     for Q, (left, (e_in, e_out, disagreement)) in enumerate(zip(boundaries, rows, strict=True)):

@@ -20,7 +20,7 @@ from course_utils.explore.compute.scenes import (
     x_space,
 )
 from course_utils.maths.transforms import n_terms
-from course_utils.models.polynomial import error
+from course_utils.models.polynomial import error_rate
 from course_utils.settings import tr
 
 MAX_DETAIL, NOISE, GRID = 15, 0.1, 90
@@ -107,7 +107,7 @@ def by_detail(kind: str, log_penalty: float, N: int, data: str, seed: int) -> Da
         beta = np.linalg.solve(rows[:N] + 10.0**log_penalty * np.eye(N), y)
         s, s_test, s_grid = np.split(rows @ beta, [N, N + len(y_test)])
         marks = [region_of_scores(s_grid, fill=True), *_dual_coefficient_discs(X, beta), "points"]
-        errors = f"E_in = {error(s, y):.3f}, E_out = {error(s_test, y_test):.3f}"
+        errors = f"E_in = {error_rate(s, y):.3f}, E_out = {error_rate(s_test, y_test):.3f}"
         largest = f"{np.abs(beta).max():.3g}"
         text = [
             f"λ = {10**log_penalty:.4g}: {errors}",

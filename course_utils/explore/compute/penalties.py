@@ -20,7 +20,7 @@ from course_utils.explore.compute.scenes import (
     x_space,
 )
 from course_utils.models.bases import Legendre
-from course_utils.models.polynomial import TIE, error
+from course_utils.models.polynomial import TIE, error_rate
 from course_utils.models.regularisation_paths import lasso_path, ridge_path
 from course_utils.settings import tr
 
@@ -48,7 +48,7 @@ def _fit_all(kind: str, data: str, seed: int) -> Fits:
     basis = Legendre(X, MAX_DEGREE)
     Z, Z_test = basis(X), basis(X_test)
     weights = [PATHS[kind](Z[:, :n], y, 10.0**EXPONENTS) for n in basis.sizes[1:]]
-    e_out = [[error(s, y_test) for s in W @ Z_test[:, : W.shape[1]].T] for W in weights]
+    e_out = [[error_rate(s, y_test) for s in W @ Z_test[:, : W.shape[1]].T] for W in weights]
     return Fits(X, y, weights, np.array(e_out))
 
 
@@ -115,7 +115,7 @@ def by_penalty(Q: int, kind: str, data: str, seed: int) -> Data:
                 f"{setting}: {used} of the {len(w) - 1} penalised weights are not 0",
                 f"{setting}：{len(w) - 1} 个受罚的权重中，有 {used} 个不为 0",
             ),
-            f"E_in = {error(Z @ w, y):.3f}, E_out = {e:.3f}",
+            f"E_in = {error_rate(Z @ w, y):.3f}, E_out = {e:.3f}",
             _best_cell_text(e_out),
         ]
         scenes.append(

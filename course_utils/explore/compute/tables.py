@@ -13,7 +13,7 @@ from course_utils.explore.compute.degrees import (
     terms_text,
 )
 from course_utils.explore.compute.scenes import Data, frames, points, x_space
-from course_utils.models.polynomial import Learner, error
+from course_utils.models.polynomial import Learner, error_rate
 from course_utils.models.sweep import smaller_class
 from course_utils.models.validation import simplest_near_best
 from course_utils.settings import tr
@@ -52,7 +52,10 @@ def _cross_validate(learner: Learner, X: np.ndarray, y: np.ndarray) -> tuple[Dat
             "Validation needs two points of each class.", "交叉验证需要每一类至少有两个点。"
         )
     folds = [
-        [error(learner.fit(X[train], y[train], Q)(X[test]), y[test]) for Q in range(MAX_DEGREE + 1)]
+        [
+            error_rate(learner.fit(X[train], y[train], Q)(X[test]), y[test])
+            for Q in range(MAX_DEGREE + 1)
+        ]
         for train, test in StratifiedKFold(k, shuffle=True, random_state=0).split(X, y)
     ]
     e_val, Q = np.mean(folds, axis=0), simplest_near_best(np.array(folds))
@@ -97,7 +100,7 @@ def by_degree(table: Table, x1: int, x2: int, algorithm: str, added: Sequence[Po
     learner = Learner(algorithm)
     fits = [learner.fit(X, y, Q) for Q in range(MAX_DEGREE + 1)]
     validation, advice = _cross_validate(learner, X, y)
-    errors = {"E_in": np.array([error(g(X), y) for g in fits]), **validation}
+    errors = {"E_in": np.array([error_rate(g(X), y) for g in fits]), **validation}
     notes = [advice, f"○: {table.label_name} = {table.positive}"]
     notes += _omission_notes(len(table.y), _count_outside(X_table, panel))
     if x1 == x2:

@@ -12,7 +12,7 @@ from pathlib import Path
 from time import localtime
 
 from course_tools.gradebook.platforms import moodle
-from course_utils.maths.size_limits import size
+from course_utils.maths.size_limits import format_bytes
 from course_utils.settings import tr
 from course_utils.tables.text import as_text
 
@@ -34,7 +34,7 @@ class File:
     def read(self) -> bytes:
         """Return the file's bytes, or raise a ValueError if it is too large or unreadable."""
         if self.size > MAX_NOTEBOOK_BYTES:
-            has, most = size(self.size), size(MAX_NOTEBOOK_BYTES)
+            has, most = format_bytes(self.size), format_bytes(MAX_NOTEBOOK_BYTES)
             raise ValueError(
                 tr(f"it is {has}, over the limit of {most}", f"它有 {has}，超过了 {most} 的上限")
             )
@@ -63,8 +63,8 @@ def _zip_files(archive: zipfile.ZipFile, max_bytes: int) -> list[File]:
     total = sum(entry.file_size for entry in entries)
     if total > max_bytes or len(entries) > MAX_FILES:
         raise ValueError(
-            f"the zip holds {len(entries):,} files of {size(total)} in all, over the limit of "
-            f"{MAX_FILES:,} files or {size(max_bytes)}"
+            f"the zip holds {len(entries):,} files of {format_bytes(total)} in all, "
+            f"over the limit of {MAX_FILES:,} files or {format_bytes(max_bytes)}"
         )
     files = []
     for entry, name in zip(entries, _decoded_names(entries), strict=True):
