@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from course_utils.settings import tr
-from course_utils.tables import dates, labels, units
+from course_utils.tables import dates, dependence, labels, units
 from course_utils.tables.column import Column
 from course_utils.tables.files import MAX_BYTES, FilePath, naming_file, open_table
-from course_utils.tables.identifiers import is_identifier
+from course_utils.tables.identifiers import is_identifier, is_repeated_id
 from course_utils.tables.missing_codes import without_codes
-from course_utils.tables.raw_table import Key, RawTable
+from course_utils.tables.raw_table import Key, Keys, RawTable
 from course_utils.tables.schema import Field, Kind, Schema
 from course_utils.tables.text import short_list
 from course_utils.tables.totals import drop_totals
@@ -41,6 +41,7 @@ class Frame:
     lines: np.ndarray
     notes: list[str]
     schema: Schema
+    _table: RawTable
     header: list[str] = field(default_factory=list)
     cells: list[list[str]] = field(default_factory=list)
     separator: str | None = None
@@ -64,6 +65,36 @@ class Frame:
                 unique = f"{name} ({n})"
             by_name[unique] = column if column.dtype == float else pd.Series(column, dtype=object)
         return pd.DataFrame(by_name)
+
+    def groups(self, key: Key | None = None) -> dependence.NamedColumn | None:
+        """Return a column's `.name` and, as `.values`, each row's group as an integer from 0.
+
+        `key` is the name or position of any column of the file. Pass it to `load_frame` in
+        `ignore` too, unless it should also be a feature. A row with a gap is a group of its own.
+
+        By default the column is the first id that repeats, such as a patient's on each visit, and
+        the result is None if there is none. Such ids are no features unless `features` names them.
+        """
+        found = self.schema.repeated_ids if key is None else self._table.positions(key, "group")
+        return dependence.groups(self._table, found[0]) if found else None
+
+    def times(self, key: Key | None = None) -> dependence.NamedColumn | None:
+        """Return a column's `.name` and, as `.values`, each row's time as a float (NaN for a gap).
+
+        `key` is the name or position of any column of numbers or dates, which become days since
+        1970. The values may repeat, and need not be sorted. The column stays a feature.
+
+        By default the column is the first that makes the table a time series, and the result is
+        None if there is none. That is a column of dates that are sorted, either way, or evenly
+        spaced, as dates of birth are not. Numbers with a name such as "year" count too, if they
+        are sorted with as many rows for each, or evenly spaced with one row for each.
+        """
+        table = self._table
+        if key is not None:
+            return dependence.times(table, table.position(key, "time"))
+        others = (j for j in range(len(table.names)) if j != self.schema.label.position)
+        found = (dependence.times(table, j) for j in others if dependence.runs_in_time(table, j))
+        return next(found, None)
 
     def __repr__(self) -> str:
         N, names = len(self.X), short_list(list(self.X.columns), 12)
@@ -120,12 +151,13 @@ def _columns_to_ignore(table: RawTable, others: list[int], numbers_only: bool) -
             reasons[j] = tr("empty", "空列")
         elif len(others) > 1 and is_identifier(table, j):
             reasons[j] = tr("a row index", "行号")
+        elif len(others) > 1 and is_repeated_id(table, j):
+            reasons[j] = tr("an id that repeats", "重复出现的编号")
     return reasons
 
 
-def _asked_features(table: RawTable, features: Sequence[Key], label: int) -> list[int]:
-    keys = [features] if isinstance(features, str | int) else features
-    positions = [table.position(key, "features") for key in keys]
+def _asked_features(table: RawTable, features: Keys, label: int) -> list[int]:
+    positions = table.positions(features, "features")
     if label in positions or not positions:
         raise ValueError(
             tr(
@@ -237,23 +269,37 @@ def _note_dates(table: RawTable, features: Sequence[Field]) -> None:
 
 
 def read(
-    table: RawTable, label: Key | None, features: Sequence[Key] | None, numbers_only: bool
+    table: RawTable,
+    label: Key | None,
+    features: Keys | None,
+    numbers_only: bool,
+    ignore: Keys = (),
+    categorical: Keys = (),
 ) -> Frame:
     """Convert a training file. With `numbers_only`, no feature is text, a date or has a unit."""
     drop_totals(table)
+    unwanted = table.positions(ignore, "ignore")
+    as_text = table.positions(categorical, "categorical")
     at = table.position(-1 if label is None else label, "label")
-    ignored = {}
+    if at in unwanted:
+        raise ValueError(
+            tr(
+                f"ignore= names the label, {table.names[at]!r}; choose another with label=",
+                f"ignore= 中含有标签列 {table.names[at]!r}；请用 label= 另选一列",
+            )
+        )
+    others = [j for j in range(len(table.names)) if j != at]
     if features is None:
-        others = [j for j in range(len(table.names)) if j != at]
-        ignored = _columns_to_ignore(table, others, numbers_only)
-        chosen = [j for j in others if j not in ignored]
+        chosen, useless = others, _columns_to_ignore(table, others, numbers_only)
     else:
-        chosen = _asked_features(table, features, at)
+        chosen, useless = _asked_features(table, features, at), {}
+    ignored = {j: reason for j, reason in useless.items() if j not in as_text}
+    ignored |= dict.fromkeys(unwanted, tr("as asked", "按要求"))
+    chosen = [j for j in chosen if j not in ignored]
     if reasons := ", ".join(f"{table.names[j]} ({reason})" for j, reason in ignored.items()):
         table.notes.append(tr(f"Ignored columns: {reasons}.", f"已忽略的列：{reasons}。"))
-    unit_of = (
-        {} if numbers_only else {j: units.shared_unit(table.columns[j]) for j in [at, *chosen]}
-    )
+    may_have_unit = [] if numbers_only else [j for j in [at, *chosen] if j not in as_text]
+    unit_of = {j: units.shared_unit(table.columns[j]) for j in may_have_unit}
     _remove_units(table, unit_of)
 
     def new_field(j: int, kind: Kind) -> Field:
@@ -261,7 +307,7 @@ def read(
         day_first = dates.day_comes_first(table.columns[j]) if kind == "date" else None
         return Field(table.names[j], j, kind, unit_of.get(j, ""), marks, day_first, {}, np.empty(0))
 
-    kind = "text" if numbers_only else _label_kind(table.columns[at])
+    kind = "text" if numbers_only or at in as_text else _label_kind(table.columns[at])
     classes, values, target = _read_label(table, at, new_field(at, kind), numbers_only)
     if len(distinct := set(classes.tolist()) - {None}) < 2:
         raise ValueError(too_few_classes(list(distinct), target.name))
@@ -277,13 +323,15 @@ def read(
     columns, fields = [], []
     for j in chosen:
         kind = "number" if numbers_only else _feature_kind(table.columns[j])
+        kind = "text" if j in as_text else kind
         column, feature = _read_feature(table, j, new_field(j, kind), numbers_only)
         columns.append(column)
         fields.append(feature)
-    _note_dates(table, fields)
+    _note_dates(table, [f for f in fields if f.position not in as_text])
     text = [table.names[j] for j in useful if not table.columns[j].is_numeric]
-    schema = Schema(target, fields, table.names, table.has_header, numbers_only, text)
-    return Frame(columns, classes, values, table.lines, table.notes, schema)
+    ids = [j for j in others if j not in as_text and is_repeated_id(table, j)]
+    schema = Schema(target, fields, table.names, table.has_header, numbers_only, text, ids)
+    return Frame(columns, classes, values, table.lines, table.notes, schema, table)
 
 
 def read_like(schema: Schema, path: FilePath, labelled: bool, **options: Any) -> Frame:
@@ -310,7 +358,7 @@ def read_like(schema: Schema, path: FilePath, labelled: bool, **options: Any) ->
         )
     pairs = zip(positions, schema.features, strict=True)
     columns = [_read_feature(table, j, feature, schema.numbers_only)[0] for j, feature in pairs]
-    frame = Frame(columns, classes, values, table.lines, table.notes, schema)
+    frame = Frame(columns, classes, values, table.lines, table.notes, schema, table)
     if labelled:
         return frame
     cells = np.column_stack([column.cells for column in as_typed]).tolist()
@@ -326,7 +374,9 @@ def load_frame(
     path: FilePath,
     *,
     label: Key | None = None,
-    features: Sequence[Key] | None = None,
+    features: Keys | None = None,
+    ignore: Keys = (),
+    categorical: Keys = (),
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -335,17 +385,23 @@ def load_frame(
     """Read a table as `load_table` does, but keep columns of text, rows with gaps, and any label.
 
     The result has the features as a DataFrame `.X`, the `.labels` as text and, if they are numbers,
-    their `.values`. `.notes` lists all that was left out.
+    their `.values`. `.notes` lists all that was left out. `.groups()` and `.times()` give the
+    columns by which to split rows that are not independent.
+
+    `ignore` and `categorical` are names or 0-based positions. The columns in `ignore` are no
+    features, even if `features` lists them. Those in `categorical` are categories, even if they
+    look like numbers, dates or ids; if the label is among them, it has no `.values`.
     """
     with naming_file(path):
         table = open_table(path, decimal, sheet, encoding, max_bytes)
-        return read(table, label, features, numbers_only=False)
+        return read(table, label, features, False, ignore, categorical)
 
 
 def load_frame_like(train: Frame, path: FilePath, *, labelled: bool, **options: Any) -> Frame:
     """Read a test file, or rows to predict, with the columns, kinds and spellings of `train`.
 
-    The `options` are `decimal`, `sheet` and `encoding`.
+    The `options` are `decimal`, `sheet` and `encoding`. The file's columns may be in another order,
+    so give `.groups` and `.times` of the result a column's name.
     """
     with naming_file(path):
         return read_like(train.schema, path, labelled, **options)

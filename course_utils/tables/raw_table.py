@@ -1,6 +1,7 @@
 """A file's named columns, before any is chosen as a label or a feature."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from course_utils.tables.column import Column
 from course_utils.tables.text import clean, short_list
 
 Key = str | int  # a column's name or position
+Keys = Key | Sequence[Key]
 
 
 def no_rows_error() -> ValueError:
@@ -59,6 +61,11 @@ class RawTable:
                 f"找不到 {argument}= 指定的列 {key!r}；现有的列（0 到 {n - 1}）是 {names}",
             )
         )
+
+    def positions(self, keys: Keys, argument: str) -> list[int]:
+        """Find one column or several, as `position` does."""
+        several = [keys] if isinstance(keys, str | int) else keys
+        return [self.position(key, argument) for key in several]
 
     def keep_rows(self, mask: np.ndarray) -> None:
         if not mask.any():

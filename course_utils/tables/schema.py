@@ -29,7 +29,8 @@ class Schema(NamedTuple):
     """The training file's label and features, and the names of all its columns.
 
     `numbers_only` says that it was read for `load_table`, and `ignored_text` then names the columns
-    that `load_frame` would have used as categories.
+    that `load_frame` would have used as categories. `repeated_ids` has the positions of the ids
+    that group the rows.
     """
 
     label: Field
@@ -38,6 +39,7 @@ class Schema(NamedTuple):
     has_header: bool
     numbers_only: bool
     ignored_text: list[str]
+    repeated_ids: list[int]
 
     def expected(self, fields: list[Field]) -> Expected:
         """Return the hints with which to find the header of a file that has these fields."""
