@@ -8,14 +8,47 @@ module reads both forms and scores them as Otter does, without importing Otter.
 """
 
 import ast
+import builtins
 import doctest
 import inspect
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from textwrap import dedent
 from typing import Any
 
+import numpy as np
+
 Names = dict[str, Any]  # the global variables of a student's notebook
+
+
+def as_array(answer: Any) -> np.ndarray:
+    """Return the numbers of an answer as floats, whichever container holds them.
+
+    A dict gives its values, by key if the keys are numbers and otherwise as they were entered. Axes
+    of length 1 go, so a column is a vector. An answer that is not numbers gives an empty array.
+
+    >>> as_array({16: 0.36, 1: 0.5})
+    array([0.5 , 0.36])
+
+    Homework that has been handed out imports this from here.
+    """
+    try:
+        return np.squeeze(np.array(_nested_lists(answer), dtype=float))
+    except (TypeError, ValueError):
+        return np.zeros(0)
+
+
+def _nested_lists(answer: Any) -> Any:
+    if isinstance(answer, Mapping):
+        numbered = all(isinstance(key, Real) for key in answer)
+        answer = [answer[key] for key in (sorted(answer) if numbered else answer)]
+    if isinstance(answer, list | tuple):
+        return [np.squeeze(_nested_lists(item)) for item in answer]
+    if answer is None or isinstance(answer, str):  # NumPy would make floats of these
+        raise TypeError
+    return answer
 
 
 @dataclass
@@ -26,15 +59,28 @@ class Test:
     body: Callable[..., object] | str
     hidden: bool
     points: float | None  # None until `read_tests` has shared out the question's points
+    success_message: str | None = None
+    failure_message: str | None = None
+    plain_scalars: bool = False  # whether a doctest takes np.True_ for True, and the like
 
     def run(self, names: Names) -> None:
-        """Raise an exception if the test fails.
+        """Raise an exception if the test fails, and otherwise print its `success_message`.
 
         A function is given the student's variables that its parameters name, with None for one
         that is not defined. A parameter called `env` is given all of them.
         """
+        try:
+            self._run_body(names)
+        except AssertionError as error:
+            if self.failure_message and type(error) is AssertionError:
+                raise AssertionError(f"{self.failure_message}\n{error}".strip()) from None
+            raise
+        if self.success_message:
+            print(self.success_message)
+
+    def _run_body(self, names: Names) -> None:
         if isinstance(self.body, str):
-            _run_doctest(self.name, self.body, names)
+            _run_doctest(self.name, self.body, names, self.plain_scalars)
         else:
             wanted = inspect.signature(self.body).parameters
             self.body(**{name: names if name == "env" else names.get(name) for name in wanted})
@@ -57,23 +103,76 @@ class Question:
         return sum(test.points or 0 for test in passed)
 
 
-def _run_doctest(name: str, text: str, names: Names) -> None:
+class _PlainScalars(doctest.OutputChecker):
+    """Read `np.True_` as `True`, and `np.float64(0.5)` as `0.5`, as NumPy 1 printed them.
+
+    Otherwise the test `x == 2` would fail a right `x` only because NumPy computed it. A file of
+    tests asks for this with `PLAIN_SCALARS = True`, so that earlier releases keep their marks.
+    """
+
+    def check_output(self, want: str, got: str, optionflags: int) -> bool:
+        scalar = r"\bnp\.(?:(True|False)_|(?:u?int\d+|float\d+|str_)\((.*?)\))"
+        want, got = (re.sub(scalar, r"\1\2", text) for text in (want, got))
+        return super().check_output(want, got, optionflags)
+
+
+class _Scope(dict):
+    """One doctest's variables: it reads the student's, and no other test sees what it assigns.
+
+    A plain copy would not do, since the grader's `names` fetches each value only when it is used.
+    """
+
+    def __init__(self, names: Names) -> None:
+        super().__init__(names)
+        self.outer = names
+
+    def __missing__(self, name: str) -> Any:
+        return self.outer[name]
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self.outer
+
+
+def _run_doctest(name: str, text: str, names: Names, plain_scalars: bool) -> None:
     test = doctest.DocTestParser().get_doctest(text, {}, name, None, None)
-    test.globs = names  # not a copy: a doctest may use what the one before it assigned
+    test.globs = _Scope(names)
     report: list[str] = []
-    if doctest.DocTestRunner(verbose=False).run(test, out=report.append, clear_globs=False).failed:
+    runner = doctest.DocTestRunner(_PlainScalars() if plain_scalars else None, verbose=False)
+    if runner.run(test, out=report.append, clear_globs=False).failed:
         raise AssertionError("".join(report).lstrip("*\n").rstrip())
-
-
-def _test_case(
-    name: str = "", points: float | None = None, hidden: bool = False, *_: str, **__: str
-) -> Callable[[Callable[..., object]], Test]:
-    """Stand in for Otter's `test_case` decorator. Its success and failure messages go unused."""
-    return lambda function: Test(function.__name__, function, hidden, points)
 
 
 def _imports_test_case(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "otter.test_files"
+
+
+def _execute(source: str) -> tuple[Names, list[Test]]:
+    """Run a file of tests, and return its variables and the tests that are functions.
+
+    A test may be called anything, even `points` or `sum`: a name that is in use keeps its value.
+    Of two tests with one name only the later counts, as in Otter.
+    """
+    tests: dict[str, Test] = {}
+
+    def test_case(  # stands in for Otter's decorator
+        name: str = "",
+        points: float | None = None,
+        hidden: bool = False,
+        success_message: str | None = None,
+        failure_message: str | None = None,
+    ) -> Callable[[Callable[..., object]], object]:
+        def register(function: Callable[..., object]) -> object:
+            name = function.__name__
+            tests[name] = Test(name, function, hidden, points, success_message, failure_message)
+            return found.get(name, getattr(builtins, name, function))
+
+        return register
+
+    module = ast.parse(source)
+    module.body = [statement for statement in module.body if not _imports_test_case(statement)]
+    found: Names = {"test_case": test_case, "points": None, "all_or_nothing": False}
+    exec(compile(module, "<tests>", "exec"), found)
+    return found, list(tests.values())
 
 
 def _share_points(total: float | list[float] | None, tests: list[Test]) -> None:
@@ -100,22 +199,20 @@ def _share_points(total: float | list[float] | None, tests: list[Test]) -> None:
 
 def read_tests(source: str) -> Question:
     """Read the text of one question's test file."""
-    module = ast.parse(source)
-    module.body = [statement for statement in module.body if not _imports_test_case(statement)]
-    found: Names = {"test_case": _test_case}
-    exec(compile(module, "<tests>", "exec"), found)
+    found, tests = _execute(source)
     if found["OK_FORMAT"]:  # Otter's name for doctests
-        found = found["test"]
+        plain_scalars, found = found.get("PLAIN_SCALARS", False), found["test"]
         tests = [
             Test(
                 case.get("name", f"{found['name']} - {number}"),
                 dedent(case["code"]),
                 case.get("hidden", True),
                 case.get("points"),
+                case.get("success_message"),
+                case.get("failure_message"),
+                plain_scalars,
             )
             for number, case in enumerate(found["suites"][0]["cases"], 1)
         ]
-    else:
-        tests = [value for value in found.values() if isinstance(value, Test)]
     _share_points(found.get("points"), tests)
     return Question(found["name"], tests, found.get("all_or_nothing", False))

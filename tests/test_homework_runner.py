@@ -1,12 +1,15 @@
 """The homework runner against Otter's own, on generated files of tests."""
 
+from fractions import Fraction
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from otter.test_files import create_test_file
 
 from course_utils.homework import PublicChecks
-from course_utils.homework_runner import read_tests
+from course_utils.homework_runner import as_array, read_tests
 
 # A test's own points, and whether it passes.
 cases = st.lists(st.tuples(st.none() | st.integers(0, 3), st.booleans()), min_size=1, max_size=4)
@@ -66,6 +69,15 @@ def test_scores_agree_with_otter(tmp_path_factory, form, cases, total, all_or_no
         )
 
 
+def test_a_doctest_does_not_see_what_the_one_before_it_assigned(tmp_path):
+    source = as_doctests([(1, True), (2, True)], None).replace("y = x", "y, x = x, False")
+    (path := tmp_path / "q.py").write_text(source)
+    question, names = read_tests(source), {"x": True}
+    for test in question.tests:
+        test.run(names)
+    assert otters_score(path)[0] == question.points == 3
+
+
 @pytest.mark.parametrize("form", [as_functions, as_doctests])
 def test_a_public_check_reads_the_notebooks_names_and_adds_none(form, capsys):
     names = {"grader": PublicChecks({"q": form([(1, True)], None)})}
@@ -73,3 +85,51 @@ def test_a_public_check_reads_the_notebooks_names_and_adds_none(form, capsys):
         exec(f"x = {x}; grader.check('q')", names)
         assert capsys.readouterr().out.startswith(verdict)
     assert "y" not in names
+
+
+@pytest.mark.parametrize(
+    "name", ["points", "name", "all_or_nothing", "test_case", "OK_FORMAT", "len"]
+)
+def test_a_test_may_have_any_name(name):
+    source = as_functions([(None, True), (None, False), (None, True)], 6)
+    source = source.replace("all_or_nothing = False\n", "").replace("test_0", name)
+    assert our_score(source + "    assert len([x]) == 1\n") == (4, 6, [False, True, False])
+
+
+@pytest.mark.parametrize("form", [as_functions, as_doctests])
+def test_a_public_check_shows_the_author_s_messages(form, capsys):
+    source = form([(1, True)], None)
+    source = source.replace("hidden=", "success_message='Yes!', failure_message='No!', hidden=")
+    source = source.replace(
+        "'hidden'", "'success_message': 'Yes!', 'failure_message': 'No!', 'hidden'"
+    )
+    for x in (True, False):
+        exec("grader.check('q')", {"grader": PublicChecks({"q": source}), "x": x})
+        said = capsys.readouterr().out
+        assert ("Yes!" in said, "No!" in said) == (x, not x)
+
+
+@pytest.mark.parametrize("value", [np.True_, np.int64(3), np.float64(0.5), np.str_("a")])
+def test_numpy_s_scalars_pass_a_doctest_only_where_the_file_asks_for_that(value):
+    source = as_doctests([(1, repr(value.item()))], None)
+    lenient = read_tests("PLAIN_SCALARS = True\n" + source).tests[0]
+    lenient.run({"x": value})
+    with pytest.raises(AssertionError):
+        lenient.run({"x": np.int64(4)})
+    with pytest.raises(AssertionError):
+        read_tests(source).tests[0].run({"x": value})
+
+
+@pytest.mark.parametrize(
+    ("answer", "numbers"),
+    [
+        ({256: 3, 1: 1, 16: 2}, [1, 2, 3]),
+        ({"line": 2, "curve": 1}, [2, 1]),
+        ({0: {0: 1, 1: 2}, 1: {0: 3, 1: 4}}, [[1, 2], [3, 4]]),
+        ([np.array([1]), Fraction(1, 2)], [1, 0.5]),
+        (np.array([[1], [2]]), [1, 2]),
+        *((nothing, []) for nothing in (None, ..., "3", [1, None], [[1, 2], [3]], len)),
+    ],
+)
+def test_as_array(answer, numbers):
+    assert as_array(answer).tolist() == numbers
