@@ -1,25 +1,19 @@
 """Read from a master what the feedback shows: its questions' titles and `# EXPLAIN:` lines."""
 
 import re
-from collections.abc import Iterator
 
-import yaml
 from nbformat import NotebookNode
 
-from course_tools.release.masters import PLACEHOLDER
+from course_tools.release import masters
 
 _HEADING = re.compile(r"^#{2,} +(?:\d+\. )?(.*?)\s*([(（][^(（]*[)）])?$", re.MULTILINE)
+_TEST_CONFIG = re.compile(r"BEGIN TEST CONFIG.*?\n(.*)\n.*?END TEST CONFIG", re.I | re.DOTALL)
 
 
-def _by_question(master: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
-    """Yield each cell with the name of its question, which is "" outside any question."""
-    name = ""
-    for cell in master.cells:
-        if cell.cell_type == "raw" and re.match(r"#\s*BEGIN QUESTION", cell.source, re.I):
-            name = str(yaml.safe_load(cell.source)["name"])
-        elif cell.cell_type == "raw" and re.match(r"#\s*END QUESTION", cell.source, re.I):
-            name = ""
-        yield name, cell
+def _title(question: masters.Question) -> str:
+    texts = [*question.above, *question.texts[:1]]
+    headings = [re.sub(r"[$\\]", "", match[1]) for match in map(_HEADING.search, texts) if match]
+    return " · ".join([question.name, *headings[-1:]])
 
 
 def titles(master: NotebookNode) -> dict[str, str]:
@@ -27,35 +21,35 @@ def titles(master: NotebookNode) -> dict[str, str]:
 
     It is the heading in the question's first text, or else the last one since the question before.
     """
-    found: dict[str, str] = {}
-    heading = ""
-    for name, cell in _by_question(master):
-        if cell.cell_type != "markdown" or name in found:
-            continue
-        if match := _HEADING.search(cell.source):
-            heading = re.sub(r"[$\\]", "", match[1])
-        if name:
-            found[name], heading = f"{name} · {heading}" if heading else name, ""
-    return found
+    return {question.name: _title(question) for question in masters.questions(master)}
+
+
+def _failure_message(source: str) -> str:
+    """Return the `failure_message` of a test's settings, unless it holds a drawn value."""
+    config = _TEST_CONFIG.search(source)
+    if not config or masters.PLACEHOLDER.search(config[1]):
+        return ""
+    return str(masters.settings(config[1]).get("failure_message") or "")
 
 
 def _explanation(source: str, language: str) -> str:
     english = " ".join(re.findall(r"^# EXPLAIN: *(.*)", source, re.MULTILINE))
     chinese = "".join(re.findall(r"^# EXPLAIN zh: *(.*)", source, re.MULTILINE))
-    if drawn := PLACEHOLDER.search(english + chinese):
+    if drawn := masters.PLACEHOLDER.search(english + chinese):
         raise ValueError(f"an EXPLAIN line would show students the drawn {drawn[0]}")
-    return chinese if language == "zh" and chinese else english
+    return chinese if language == "zh" and chinese else english or _failure_message(source)
 
 
 def explanations(master: NotebookNode, language: str) -> dict[str, dict[str, str]]:
-    """Return the `# EXPLAIN:` texts, by question and then by test. Doctests have Otter's names."""
+    """Return what to tell a student who fails a test, by question and then by test.
+
+    That is the test's `# EXPLAIN:` text, or else its `failure_message`. It is listed under the name
+    that the test has as a doctest, such as "q1 - 2", and under that of its function, if it has one.
+    """
     found: dict[str, dict[str, str]] = {}
-    number = 0
-    for name, cell in _by_question(master):
-        number += 1
-        if cell.cell_type == "raw":
-            number = 0
-        elif name and cell.cell_type == "code" and (text := _explanation(cell.source, language)):
-            function = re.search(r"^def (\w+)", cell.source, re.MULTILINE)
-            found.setdefault(name, {})[function[1] if function else f"{name} - {number}"] = text
+    for question in masters.questions(master):
+        for number, source in enumerate(question.tests, 1):
+            names = [f"{question.name} - {number}", *re.findall(r"^def (\w+)", source, re.M)[:1]]
+            if text := _explanation(source, language):
+                found.setdefault(question.name, {}).update(dict.fromkeys(names, text))
     return found

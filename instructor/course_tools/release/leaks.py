@@ -2,11 +2,14 @@
 
 import re
 
+from nbformat import NotebookNode
+
 from course_tools.release.assign import Assigned
 
 MARKER = re.compile(
     r"^.*#\s*(BEGIN )?SOLUTION\b.*|^\s*#\s*(HIDDEN|DRAW)\b.*|^\s*hidden: true", re.M
 )
+_COMMON = ("import ", "from ", "for ")
 
 
 def _lines(text: str) -> set[str]:
@@ -28,17 +31,29 @@ def refuse_leaks(made: Assigned, key: str | None) -> None:
         )
     if hidden := [s for s in sources if "hidden=True" in s or "'hidden': True" in s]:
         raise ValueError(f"a hidden test would reach students: {hidden[0][:60]!r}")
-    answers = [
-        c for c in made.solution.cells if "otter_assign_solution_cell" in c.metadata.get("tags", [])
-    ]
-    stubs = [
-        c.source for c in made.student.cells if "otter_answer_cell" in c.metadata.get("tags", [])
-    ]
-    removed = _lines("\n".join(cell.source for cell in answers)) - _lines("\n".join(stubs))
-    shown = " ".join(text.split())
+    _refuse_solution_lines(made, files)
+
+
+def _tagged(nb: NotebookNode, tag: str) -> list[str]:
+    return [cell.source for cell in nb.cells if tag in cell.metadata.get("tags", [])]
+
+
+def _refuse_solution_lines(made: Assigned, files: list[str]) -> None:
+    """Refuse any telling line of a solution in the prose, and all of them in code.
+
+    Given code and support files may share some lines with a solution, as a worked example does.
+    """
+    stubs = _tagged(made.student, "otter_answer_cell")
     for stub in stubs:
         if re.search(r"^\s*\.\.\.$", stub, re.M) and stub.count("(") != stub.count(")"):
             raise ValueError("part of a solution would reach students: # SOLUTION hides one line")
-    for line in sorted(removed):
-        if len(line) > 24 and not line.startswith(("import ", "from ", "for ")) and line in shown:
-            raise ValueError(f"a solution would reach students: {line!r} is in their copy too")
+    prose = [cell.source for cell in made.student.cells if cell.cell_type != "code"]
+    everything = [cell.source for cell in made.student.cells] + files
+    in_prose, anywhere = (" ".join(" ".join(texts).split()) for texts in (prose, everything))
+    for solution in _tagged(made.solution, "otter_assign_solution_cell"):
+        removed = sorted(_lines(solution) - _lines("\n".join(stubs)))
+        telling = [line for line in removed if len(line) > 24 and not line.startswith(_COMMON)]
+        is_whole = all(line in anywhere for line in telling)
+        for line in telling:
+            if is_whole or line in in_prose:
+                raise ValueError(f"a solution would reach students: {line!r} is in their copy too")

@@ -1,4 +1,4 @@
-"""Find a master, and fill in the random numbers that a class's key draws.
+"""Find a master, read its questions, and fill in the random numbers that a class's key draws.
 
 A master is an Otter Assign notebook. It may have code cells that start with `# DRAW`: those run
 here, with `rng` seeded by the key, and are then removed. `{{name}}` in any other cell is replaced
@@ -6,16 +6,36 @@ by the value they gave that name.
 """
 
 import re
+from dataclasses import dataclass, field
 from hashlib import pbkdf2_hmac
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import yaml
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from course_tools.notebooks import catalogue, sources
 
 PLACEHOLDER = re.compile(r"\{\{([A-Za-z_]\w*)\}\}")
+_FENCED = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)\n[ \t]*```[ \t]*$", re.MULTILINE | re.DOTALL)
+_IGNORED = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.IGNORECASE)
+
+
+@dataclass
+class Question:
+    """One question of a master."""
+
+    config: dict[str, Any]  # what its `# BEGIN QUESTION` cell sets
+    above: list[str]  # the Markdown cells between the question before and this one
+    texts: list[str] = field(default_factory=list)  # its own, as far as the place to answer
+    solution: list[NotebookNode] = field(default_factory=list)
+    tests: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return str(self.config["name"])
 
 
 def find(name: str) -> Path:
@@ -36,6 +56,59 @@ def seed_for(name: str, key: str) -> bytes:
     return pbkdf2_hmac("sha256", key.encode(), name.encode(), 300_000)
 
 
+def otter_cells(master: NotebookNode) -> list[NotebookNode]:
+    """Return the cells as Otter reads them: ```otter blocks are raw cells, and `# IGNORE` cells go.
+
+    Authors use such blocks in editors that have no raw cells, such as Colab.
+    """
+    cells = []
+    for cell in master.cells:
+        parts = _FENCED.split(cell.source) if cell.cell_type == "markdown" else []
+        if len(parts) < 2:
+            cells.append(cell)
+            continue
+        for i, part in enumerate(map(str.strip, parts)):
+            if part:
+                cells.append(new_raw_cell(part) if i % 2 else new_markdown_cell(part))
+    return [cell for cell in cells if not _IGNORED.match(cell.source)]
+
+
+def marker(cell: NotebookNode) -> str:
+    """Return what a raw cell marks, such as "BEGIN TESTS", or "" for any other cell."""
+    words = re.match(r"#\s+(ASSIGNMENT|BEGIN|END)\s+(\w+)", cell.source, re.IGNORECASE)
+    return " ".join(words.groups()).upper() if words and cell.cell_type == "raw" else ""
+
+
+def settings(text: str) -> dict[str, Any]:
+    """Return the settings in the YAML of a cell or a file."""
+    try:
+        return dict(yaml.safe_load(text) or {})
+    except (yaml.YAMLError, TypeError, ValueError):
+        raise ValueError(f"these settings are not YAML of the form `name: value`: {text}") from None
+
+
+def questions(master: NotebookNode) -> list[Question]:
+    """Return the questions of a master, in order."""
+    found: list[Question] = []
+    above: list[str] = []
+    block = "END QUESTION"
+    for cell in otter_cells(master):
+        if marker(cell) == "BEGIN QUESTION":
+            found.append(Question(settings(cell.source), above))
+            block, above = "BEGIN QUESTION", []
+        elif marker(cell):
+            block = marker(cell) if found else block
+        elif block == "BEGIN SOLUTION":
+            found[-1].solution.append(cell)
+        elif block == "BEGIN TESTS":
+            found[-1].tests.append(cell.source)
+        elif block == "BEGIN QUESTION" and cell.cell_type == "markdown":
+            found[-1].texts.append(cell.source)
+        elif block == "END QUESTION" and cell.cell_type == "markdown":
+            above.append(cell.source)
+    return found
+
+
 def _text(value: Any, in_code: bool) -> str:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     return repr(value) if in_code else str(value)
@@ -44,6 +117,7 @@ def _text(value: Any, in_code: bool) -> str:
 def filled_in(master: Path, key: str, language: str) -> NotebookNode:
     """Run the master's DRAW cells, and return it with each `{{name}}` replaced by its value."""
     nb = sources.read(master, language)
+    nb.cells = otter_cells(nb)
     draws = [
         c for c in nb.cells if c.cell_type == "code" and c.source.lstrip().startswith("# DRAW")
     ]
