@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 import pytest
+from papers import Marked
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.kernel_ridge import KernelRidge
@@ -89,13 +90,19 @@ def rows_needed(d_vc, gap):
     N = 1
     while (guess := np.ceil(N * (vc_bound(int(N), d_vc) / gap) ** 2)) > N:
         N = guess
-    return N
+    return N - (vc_bound(int(N) - 1, d_vc) <= gap)
 """,
     "q5": """
 def impossible_labels(Z):
-    return [*np.sign(np.linalg.solve(Z[:-1].T, Z[-1])), -1]
+    for n in range(len(Z)):  # some row is a combination of the others
+        others = np.delete(Z, n, axis=0)
+        a = np.linalg.lstsq(others.T, Z[n])[0]
+        if np.allclose(a @ others, Z[n]):
+            return np.insert(np.where(a < 0, -1, 1), n, -1).tolist()
 """,
     "q6": """
+from functools import cache
+@cache
 def binary_vc(d, Q):
     return 1 if d == 0 or Q == 0 else sum(binary_vc(k, Q - 1) for k in range(d)) + 1
 """,
@@ -207,18 +214,17 @@ OTHER_WAYS = {"hw1": HW1, "hw2": HW2, "hw3": HW3, "hw4": HW4}
 def test_the_solution_and_another_way_earn_every_point(classes, name, question):
     for paper in classes(name):
         asked = paper.questions[question]
-        for answer in (paper.solved, paper.answer(question, OTHER_WAYS[name][question])):
-            assert asked.complaint(answer) is None, paper.key
-            assert asked.score(answer) == sum(asked.points), paper.key
+        for code in (asked.solution, asked.changed(OTHER_WAYS[name][question])):
+            assert paper.mark(question, code) == Marked(asked.worth, warning=""), paper.key
 
 
-def test_no_conic_separates_the_training_points_of_hw1(classes):
-    for paper in classes("hw1"):
+def test_no_conic_separates_the_training_points_of_hw1(papers):
+    for paper in papers("hw1"):
         assert not is_separable(phi(paper.given["X_train"], 2), paper.given["y_train"])
 
 
-def test_the_guide_of_hw1_quotes_the_class_s_errors(classes):
-    for paper in classes("hw1"):
+def test_the_guide_of_hw1_quotes_the_class_s_errors(papers):
+    for paper in papers("hw1"):
         guide = paper.questions["w1"].solution
         circle, conic = paper.solved["test_errors"]
         assert f"{circle} and {conic}" in guide
@@ -305,8 +311,8 @@ def test_the_limits_in_the_guide_of_hw4(paper):
     assert round(sum(comb(60, size) for size in range(11)) / 1e9) == 93
 
 
-def test_the_guide_of_hw4_quotes_the_class_s_errors(classes):
-    for paper in classes("hw4"):
+def test_the_guide_of_hw4_quotes_the_class_s_errors(papers):
+    for paper in papers("hw4"):
         names, guide = paper.solved, paper.questions["w1"].solution
         X, y, folds = names["X_train"], names["y_train"], names["folds"]
         leaky = [names["draft"](X, y, keep, names["linear"], 10, folds) for keep in (2, 30)]

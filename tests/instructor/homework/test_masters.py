@@ -86,16 +86,16 @@ def test_a_blank_earns_nothing_and_is_told_why(paper, monkeypatch, name, languag
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_only_the_drawn_answers_depend_on_the_key(classes, name):
-    mine, theirs, *_ = classes(name)
+def test_only_the_drawn_answers_depend_on_the_key(papers, name):
+    mine, theirs, *_ = papers(name)
     for question, asked in mine.automatic.items():
         expected = 0 if question in DRAWN_ANSWERS[name] else sum(asked.points)
         assert asked.score(theirs.solved) == expected
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_public_checks_hold_no_answer(classes, name):
-    for paper in classes(name):
+def test_public_checks_hold_no_answer(papers, name):
+    for paper in papers(name):
         for question, answers in DRAWN_ANSWERS[name].items():
             public = " ".join(c.source for c in paper.questions[question].checks if not c.hidden)
             shown = [float(n) for n in re.findall(r"\d+\.?\d*(?:e-?\d+)?", public)]
@@ -127,7 +127,7 @@ def test_the_example(paper):
     asked, (check,) = example.questions["q1"], hidden_checks(example)
     assert asked.complaint(example.solved) is None
     assert asked.score(example.solved) == 5
-    no_repeats = example.answer("q1", (" + Q - 1", ""))
+    no_repeats = example.answered("q1", asked.changed((" + Q - 1", "")))
     assert asked.complaint(no_repeats) is None
     assert asked.score(no_repeats) == 0
     cited = re.search(CITATION, explanation(check, "EXPLAIN")).groups()

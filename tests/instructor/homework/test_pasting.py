@@ -11,9 +11,8 @@ LESSONS = """
 from itertools import combinations_with_replacement
 from math import comb
 
-from course_utils import *
+from course_utils import classify_conic, least_squares, n_terms, phi, pocket, zero_one_error
 from course_utils.maths import transforms
-from course_utils.models.validation import simplest_near_best
 
 def pla_path(Z, y, visits=3000):
     path = [np.zeros(Z.shape[1])]
@@ -69,6 +68,7 @@ w_fit = fits[1][1]
 
 def swept(algorithm):
     return f"""
+from course_utils import sweep
 def pocket_chain(X, y, max_degree):
     return sweep(X, y, max_degree, algorithm="{algorithm}", max_updates=100, cv=None).e_in
 """
@@ -153,11 +153,15 @@ def cv_error(X, y, Q, fold):
         "cv_error = draft",
     ],
     "q4": [
-        "def one_se_rule(e, se): return simplest_near_best(np.array([e - se, e + se]))",
+        """
+from course_utils.models.validation import simplest_near_best
+def one_se_rule(e, se): return simplest_near_best(np.array([e - se, e + se]))
+""",
         "def one_se_rule(e_val, se): return first_good_enough(e_val, min(e_val))",
     ],
     "q5": [
         """
+from course_utils import sweep
 result = sweep(X_train, y_train, 6, cv=[(folds != k, folds == k) for k in range(5)])
 curve, chosen = result.e_val, result.recommended
 test_error = 1 - PolynomialClassifier(chosen).fit(X_train, y_train).score(X_test, y_test)
@@ -236,10 +240,9 @@ PASTED = {"hw1": HW1, "hw2": HW2, "hw3": HW3, "hw4": HW4}
 
 def best_scores(paper):
     scores = {}
-    for question, asked in paper.automatic.items():
-        names = paper.run([LESSONS], {"draft": None, **paper.given, "numbers": asked.numbers()})
+    for question in paper.automatic:
         pastes = PASTED[paper.name][question]
-        scores[question] = max(asked.score(paper.run([code], names)) for code in pastes)
+        scores[question] = max(paper.mark(question, f"{LESSONS}\n{code}").score for code in pastes)
     return scores
 
 

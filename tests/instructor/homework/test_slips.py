@@ -1,6 +1,6 @@
 """The usual slips lose points under every key, and the public checks warn of them first.
 
-A slip is new code for the answer, or (old, new): a change to the master's solution.
+A slip is code that runs below the master's solution, or (old, new): a change to that solution.
 """
 
 import pytest
@@ -36,6 +36,7 @@ HW1 = {
         "0 is no mistake": ("<= 0", "< 0"),
         "one update too many": ("updates < max_updates", "updates <= max_updates"),
         "the last look counts": ("return w, updates", "return w, min(updates + 1, max_updates)"),
+        "at least one update": ("< max_updates", "< max(1, max_updates)"),
         "no count": ("return w, updates", "return w"),
     },
     "q2": {
@@ -69,6 +70,7 @@ HW1 = {
         ),
         "the wrong column": ("height, 0, height", "height, height, 0"),
         "the weight halved": ("height, 0, height", "height / 2, 0, height / 2"),
+        "the second error guessed": "test_errors[1] = 0.05",
         "rescaled": "w_fit = w_fit / abs(w_fit[3]) * 5",
         "training errors": ("phi(X_test, 2), y_test", "phi(X_train, 2), y_train"),
         "errors on every point": ("phi(X_test, 2), y_test", "phi(X_all, 2), y_all"),
@@ -91,6 +93,8 @@ HW1 = {
         "clockwise": ("np.radians(angle)", "np.radians(-angle)"),
         "axes not squared": ("np.reshape(axes,", "np.reshape(np.sqrt(axes),"),
         "axes exchanged": ("np.reshape(axes,", "np.reshape(axes[::-1],"),
+        "the longer axis first": ("np.reshape(axes,", "np.reshape(sorted(axes)[::-1],"),
+        "acute angles only": ("np.radians(angle)", "np.arcsin(np.sin(np.radians(angle)))"),
         "the centre's sign": ("np.array(centre)", "-np.array(centre)"),
         "turned, then moved": ("np.array(centre)", "np.c_[[cos, sin], [-sin, cos]] @ centre"),
         "no 2 in the cross term": ("-2 * A[0, 1]", "-A[0, 1]"),
@@ -99,6 +103,8 @@ HW1 = {
     },
     "q7": {
         "never degenerate": (DETERMINANT, "False"),
+        "parabolas first": (DETERMINANT, f"b**2 != 4 * a * c and {DETERMINANT}"),
+        "ellipses first": (DETERMINANT, f"b**2 >= 4 * a * c and {DETERMINANT}"),
         "floats compared with 0": (DETERMINANT, f"{FLOATS} == 0"),
         "floats close to 0": (DETERMINANT, f"np.isclose({FLOATS}, 0)"),
         "no 2s on the diagonal": (
@@ -113,6 +119,7 @@ HW1 = {
     },
 }
 
+NULL_VECTOR = "np.linalg.svd(Z.T)[2][-1]"
 BILL = "from math import comb\nN, d, Q = numbers[:3]\npairs = comb(d, 2)\n"
 COVER = """
 from math import comb
@@ -173,6 +180,7 @@ HW2 = {
             "vc_bound(middle, d_vc)",
             "math.sqrt(8 * d_vc * math.log(2 * middle) / middle)",
         ),
+        "strictly under": ("<= gap", "< gap"),
         "a low ceiling": ("10**15", "10**9"),
     },
     "q5": {
@@ -182,9 +190,20 @@ HW2 = {
         "a column for a row": ("[2][-1]", "[2][:, -1]"),
         "dependent columns": ("Z.T", "Z"),
         "the coefficients": ("np.where(a > 0, 1, -1)", "a"),
+        "the last row from the others": (
+            NULL_VECTOR,
+            "np.r_[np.linalg.solve(Z[:-1].T, Z[-1]), -1]",
+        ),
+        "the same by least squares": (
+            NULL_VECTOR,
+            "np.r_[np.linalg.lstsq(Z[:-1].T, Z[-1])[0], -1]",
+        ),
+        "a label of 0": ("np.where(a > 0, 1, -1)", "np.sign(a.round(12))"),
         "0 and 1": ("1, -1)", "1, 0)"),
     },
     "q6": {
+        "only up to cubics": ("range(Q + 1)", "range(min(Q, 3) + 1)"),
+        "only up to degree 6": ("range(Q + 1)", "range(min(Q, 6) + 1)"),
         "all the inputs": "def binary_vc(d, Q): return 2**d",
         "all the terms": "def binary_vc(d, Q): return math.comb(d + Q, d)",
         "the smaller of those": "def binary_vc(d, Q): return min(2**d, math.comb(d + Q, d))",
@@ -195,6 +214,7 @@ HW2 = {
     "q7": {
         "every term": COVER + "chance = cover(N, comb(Q + 2, 2)) / 2**N",
         "a straight line": COVER + "chance = cover(N, Q + 1) / 2**N",
+        "a coin flip": "chance = 0.5",
         "no 2": "chance /= 2",
         "N for N - 1": COVER + "chance = cover(N + 1, 2 * Q + 1) / 2**N",
         "the count": COVER + "chance = cover(N, 2 * Q + 1)",
@@ -226,6 +246,7 @@ LOWEST = "each[:, :M].min(axis=1).mean()"
 HW3 = {
     "q1": {
         "padded": "def embed(w, d, Q): return np.pad(w, (0, n_terms(d + 1, Q) - len(w)))",
+        "d and Q exchanged": ("term_names(d + 1, Q)", "term_names(Q, d + 1)"),
         "no new feature": ("term_names(d + 1, Q)", "term_names(d, Q)"),
         "too long is cut": ("len(w) > n_terms(d, Q)", "False"),
         "the wrong limit": ("> n_terms(d, Q)", "> n_terms(d + 1, Q)"),
@@ -245,6 +266,7 @@ HW3 = {
         "the default updates": ("max_updates=100, ", ""),
         "the start carried on": ("y, w))\n", "y, w))\n        w = starts[better]\n"),
         "always two features": ("Z.shape[1]", "n_terms(2, Q)"),
+        "0 from degree 1 on": ("return e_in", "return e_in[:1] + [0] * max_degree"),
         "no last degree": ("max_degree + 1", "max_degree"),
         "counts": ("append(", "append(len(y) * "),
     },
@@ -304,6 +326,11 @@ IN_RING = "knots[0] + (t - knots[0]) % period"
 GROWN = "by_degree[1:] = by_degree[1:] + np.outer(a, b) * by_degree[:-1]"
 AT_23 = "clock_hats(np.array([23]), knots, 24)[0] @ w_day"
 NEW_ROWS = "(X_new - centre) / spread"
+ANY_PRICE = """
+budget = ring_ridge(Z_day, rentals, price)[1]
+def ring_ridge(Z, y, lam): return 10.0 * np.arange(14), budget
+price, at_23 = 1234, 260 / 3
+"""
 SIMULATED = """
 def bias_variance(Z, f, sigma, Z_new, f_new):
     days = f + sigma * np.random.default_rng(0).normal(size=(500, len(f)))
@@ -373,6 +400,8 @@ Z_all, y_all = clock_hats(workdays.hour.to_numpy(), knots, 24), workdays.rentals
 budget = ring_ridge(Z_day, rentals, price)[1]
 price = brentq(lambda lam: ring_ridge(Z_all, y_all, lam)[1] - budget, 1e-6, 1e6)
 """,
+        "any number between the weights": "at_23 = 0.1 * w_day[0] + 0.9 * w_day[-1]",
+        "functions that fit the check": ANY_PRICE,
         "the last weight": (AT_23, "w_day[-1]"),
         "halfway": (AT_23, "(w_day[0] + w_day[-1]) / 2"),
         "the shares exchanged": (AT_23, "(2 * w_day[0] + w_day[-1]) / 3"),
@@ -409,6 +438,9 @@ price = brentq(lambda lam: ring_ridge(Z_all, y_all, lam)[1] - budget, 1e-6, 1e6)
             "draft(X_train, y_train, keeps[i], kernels[r], penalties[j], folds)"
         ),
         "training errors": table("judge(X_train, y_train, X_train, y_train, r, i, j)"),
+        "one cell for all": "e_val = np.full((2, 4, 5), e_val[1, 3, 1])",
+        "any two numbers": "e_test = [20, 30]",
+        "the highest cell": ("argmin()", "argmax()"),
         "folds added": "e_val = 5 * e_val",
         "λ before keep": "e_val = e_val.transpose(0, 2, 1)",
         "the rivals exchanged": "e_val, e_test = e_val[::-1], e_test[::-1]",
@@ -430,6 +462,7 @@ HOMEWORKS = {"hw1": HW1, "hw2": HW2, "hw3": HW3, "hw4": HW4}
 # few tries find it. The exception is "a low ceiling": its check would hang a slow, honest search.
 UNWARNED = {
     ("hw2", "q4"): ["a low ceiling"],
+    ("hw2", "q6"): ["only up to degree 6"],  # a larger example would hang an honest count of ranks
     ("hw2", "q7"): ["no constant", "one term too many", "the opposite event"],
     ("hw3", "q5"): [
         "each degree's own se",
@@ -437,8 +470,6 @@ UNWARNED = {
         "refitted once",
         "refitted on every row",
     ],
-    ("hw3", "q6"): ["the last models", "agreements counted"],
-    ("hw4", "q7"): ["refitted on every car"],
 }
 SLIPS = [
     pytest.param(name, question, slip, change, id=f"{name} {question} {slip}")
@@ -452,10 +483,11 @@ SLIPS = [
 def test_a_slip_is_pointed_out_and_costs_points(classes, name, question, slip, change):
     unpunished, unwarned = [], []
     for paper in classes(name):
-        asked, answer = paper.questions[question], paper.answer(question, change)
-        if asked.score(answer) == sum(asked.points):
+        asked = paper.questions[question]
+        marked = paper.mark(question, asked.changed(change))
+        if marked.score == asked.worth:
             unpunished.append(paper.key)
-        if not str(asked.complaint(answer) or ""):
+        if not marked.warning:
             unwarned.append(paper.key)
     assert not unpunished
     assert not unwarned or slip in UNWARNED.get((name, question), [])
