@@ -54,10 +54,10 @@ def grade(
         str | None, Option(help="Off a late total: points, or a share such as 10%. Remembered.")
     ] = None,
     late_exempt: Annotated[
-        list[str] | None, Option(help="All the ids that it spares, with commas. Remembered.")
+        list[str] | None, Option(help="Ids to spare, with commas. Added to earlier ones.")
     ] = None,
     late: Annotated[
-        list[str] | None, Option(help="Ids that are late though no platform says so. Remembered.")
+        list[str] | None, Option(help="Ids that take the penalty. Added to earlier ones.")
     ] = None,
 ) -> None:
     """Grade a class, add the marks that people entered, and write the gradebook and feedback."""

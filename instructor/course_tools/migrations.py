@@ -3,14 +3,19 @@
 What handed-out homework needs is in `course_utils.migrations`, since learners run that too.
 """
 
+import json
 import re
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from hashlib import sha256
 from pathlib import Path
 
 from course_tools import versioned_json
-from course_tools.gradebook import platform_gradebook
-from course_tools.gradebook.platforms.common import number
+from course_tools.gradebook import platform_gradebook, students
+from course_tools.gradebook.class_state import ClassFolder, digest, digest_of
+from course_tools.gradebook.platforms.common import GradebookLayout, number
 from course_tools.paths import ROOT
-from course_tools.records import GRADED, MISSING, Mark, Release, Result
+from course_tools.records import GRADED, MISSING, Cell, Mark, Release, Result
 from course_utils.tables.text import as_text
 
 NOTE = "marked by an earlier version; give this file again to regrade it"
@@ -32,6 +37,47 @@ def unnumbered_result(path: Path) -> Result | None:
     """
     result = versioned_json.load(Result, path) if path.exists() else None
     return result if result and result.full else None
+
+
+def _notebooks_sent(
+    class_folder: ClassFolder, layout: GradebookLayout | None
+) -> Iterator[tuple[str, list[Cell]]]:
+    """Yield the student's id and the cells of every notebook that any run was given."""
+    for batch in class_folder.state.deliveries:
+        for student in students.identify([batch], class_folder.state.homework, layout):
+            for entry in (entry for entry in student.entries if entry.copy):
+                yield student.submitter.id, class_folder.read(entry).cells
+
+
+def remember_what_markers_saw(
+    class_folder: ClassFolder, marks: list[Mark], autograder: Path, layout: GradebookLayout | None
+) -> None:
+    """Bring up to date a class.json that does not record the tests' scores of each version.
+
+    Those scores are in the results that were stored under rules number 2. Such a class.json also
+    knows an automatic answer by its own cells alone. Where those are the same in the student's
+    latest notebook, it is taken to rest on the same code, so only a change of score outdates it.
+    """
+    state, release = class_folder.state, class_folder.release
+    if state.test_scores or not state.answers:
+        return
+    settings: dict[str, object] = {"blank": asdict(release.blank), "seconds": state.seconds}
+    settings["language"] = release.language
+    basis = [sha256(autograder.read_bytes()).hexdigest(), settings, 2]
+    graded = {mark.id: mark for mark in marks if mark.test_scores}
+    for key, cells in _notebooks_sent(class_folder, layout):
+        version = "v" + digest_of(cells)[:8]
+        if not (mark := graded.get(key)) or not mark.result or version not in state.answers:
+            continue
+        name = digest(json.dumps([basis, mark.team or key, [*map(asdict, cells)]]).encode())
+        path = class_folder.out / "results" / f"{name}.json"
+        seen = versioned_json.load(Result, path) if path.exists() else mark.result
+        state.test_scores[version] = replace(mark, result=seen).test_scores
+        for question, code in mark.code.items():
+            if state.answers[version].get(question) == digest(code.encode())[:8]:
+                state.answers[version][question] = (
+                    mark.result.questions[question].rests_on or mark.version
+                )
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -5,9 +5,11 @@ with what people have entered, makes a student's `Mark`.
 """
 
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 GRADED, REVIEW, MISSING = "graded", "needs review", "missing"
 TOTAL = "total"  # in a marks file, the "question" that sets the whole mark
+NO_VERSION = "none"  # stands for the version of a student whose notebook we do not have
 
 
 @dataclass
@@ -68,8 +70,10 @@ class Submission:
     cells: list[Cell]
     homework: str = ""  # these two are empty if an editor dropped the metadata
     draw: str = ""
-    figures: list[str] = field(default_factory=list)  # its saved PNG outputs, in base64
+    figures: list[str] = field(default_factory=list)  # its saved PNG images, in base64
     answer_cells: list[int] = field(default_factory=list)  # Markdown that was released to write in
+    # By cell: its saved outputs, each a text, an index into `figures`, or None if left out.
+    outputs: dict[int, list[str | int | None]] = field(default_factory=dict)
 
 
 @dataclass
@@ -106,18 +110,6 @@ class Result:
 
 
 @dataclass
-class Entered:
-    """A line of a marks file."""
-
-    student_id: str
-    question: str
-    score: float | None  # None where the marker left only a comment
-    comment: str
-    where: str  # the file and the line
-    submission: str = ""  # the `Mark.version` that the marker saw, if the file says
-
-
-@dataclass
 class Mark:
     """All that the reports say about one student."""
 
@@ -141,12 +133,22 @@ class Mark:
     total: float | None = None  # None while a part of it is open
 
     @property
-    def scores(self) -> dict[str, float]:
-        """The automatic questions' scores, with a person's in place of the tests'."""
+    def test_scores(self) -> dict[str, float]:
+        """The scores that the tests gave the automatic questions."""
         if not self.result or self.result.reason:
             return {}
-        questions = self.result.questions
-        return {name: self.entered.get(name, q.score) for name, q in questions.items()}
+        return {name: float(q.score) for name, q in self.result.questions.items()}
+
+    @property
+    def graded_version(self) -> str:
+        """Identifies what a marker sees: the notebook's `version`, and the tests' scores."""
+        scores = sha256(ascii(sorted(self.test_scores.items())).encode()).hexdigest()
+        return f"{self.version}-{scores[:6]}" if self.version else NO_VERSION
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The automatic questions' scores, with a person's in place of the tests'."""
+        return {name: self.entered.get(name, score) for name, score in self.test_scores.items()}
 
     @property
     def score(self) -> float | None:

@@ -1,16 +1,37 @@
 """Write files so that a kill or a full disk leaves every earlier file whole."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
 
 
-@contextmanager
-def staged(files: Mapping[Path, bytes]) -> Iterator[None]:
-    """Put every file on the disk under another name, run the block, then rename them all."""
+def _rename_all(partials: Mapping[Path, Path]) -> None:
+    """Rename each temporary file to its path. If one is refused, put the others back as they were.
+
+    Windows refuses to replace a file that a program such as Excel has open.
+    """
+    replaced: dict[Path, bytes | None] = {}
+    for path, partial in partials.items():
+        try:
+            earlier = path.read_bytes() if path.exists() else None
+            partial.replace(path)
+        except PermissionError as error:
+            for done, data in replaced.items():
+                if data is None:
+                    done.unlink()
+                else:
+                    write(done, data)
+            advice = (
+                "it cannot be replaced. If it is open, as in Excel, close it and run this again"
+            )
+            raise PermissionError(error.errno, advice, str(path)) from None
+        replaced[path] = earlier
+
+
+def write_all(files: Mapping[Path, bytes]) -> None:
+    """Write several files, in order. None is replaced until all of them are on the disk."""
     partials = {path: path.with_name(f".{token_hex(8)}.partial") for path in files}
     try:
         for path, data in files.items():
@@ -19,18 +40,10 @@ def staged(files: Mapping[Path, bytes]) -> Iterator[None]:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-        yield
-        for path, partial in partials.items():
-            partial.replace(path)
+        _rename_all(partials)
     finally:
         for partial in partials.values():
             partial.unlink(missing_ok=True)
-
-
-def write_all(files: Mapping[Path, bytes]) -> None:
-    """Write several files. None is replaced until all of them are on the disk."""
-    with staged(files):
-        pass
 
 
 def write(path: Path, data: bytes) -> None:

@@ -19,6 +19,7 @@ from classroom import WRONG_Q5, column, folder_of, grades, rows
 from installs import run
 
 import course_utils
+from course_tools.gradebook import results
 from course_tools.gradebook.grade import grade
 from course_tools.release.retest import retest
 from course_utils.homework import own
@@ -79,6 +80,22 @@ def test_a_marked_class_keeps_every_mark_comment_and_penalty(stored, program):
     assert grades(out) == before
     assert column(out, "total") == {"1": "57.5", "2": "39.6", "3": "41"}
     assert "Partly right." in (out / "feedback/2.html").read_text("utf-8")
+
+
+@slow
+def test_a_stored_override_waits_if_the_regrade_changes_the_score_under_it(
+    stored, program, monkeypatch
+):
+    program("bwrap")
+    monkeypatch.setattr(results, "RULES_VERSION", 99)
+    release, _, out = stored("version_2.zip")
+    for path in out.glob("results/*.json"):  # as if the earlier rules had given q1 less
+        result = json.loads(path.read_bytes())
+        result["questions"]["q1"]["score"] = 1
+        path.write_text(json.dumps(result))
+    said = grade(release, None, out)
+    assert "2's score from the tests changed after q1 was marked" in said
+    assert column(out, "total") == {"1": "57.5", "2": "", "3": "41"}
 
 
 @slow

@@ -49,7 +49,7 @@ def merge(marks: list[Mark], gradebook: Gradebook) -> list[Mark]:
     for mark in (mark for mark in marks if mark.id in gradebook.excused):
         mark.excused = True
         mark.notes.append("excused in the gradebook")
-    if gradebook.layout.platform == moodle.NAME and not any(mark.team for mark in marks):
+    if gradebook.layout.platform == moodle.NAME and not gradebook.layout.has_teams:
         for mark in (mark for mark in marks if mark.id in gradebook.names and not mark.reply):
             mark.reply = moodle.feedback_name(mark.name or "Participant", mark.id)
     return marks

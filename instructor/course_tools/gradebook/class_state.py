@@ -5,12 +5,14 @@ every run, because a gradebook given later may show that number 12 was a team. T
 names are the file's keys, so renaming one needs a migration.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
 from course_tools import safe_files, versioned_json
 from course_tools.gradebook import intake, submission
+from course_tools.gradebook.mark_history import History
 from course_tools.records import Mark, Release, Submission
 
 
@@ -89,8 +91,10 @@ class ClassState:
     seconds: float = 0  # --cell-seconds
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # the last known, by id
     changes: list[Change] = field(default_factory=list)
-    versions: dict[str, str] = field(default_factory=dict)  # each student's, at the last run
+    versions: dict[str, str] = field(default_factory=dict)  # each student's, graded, at last run
     answers: dict[str, dict[str, str]] = field(default_factory=dict)  # digests, by version
+    test_scores: dict[str, dict[str, float]] = field(default_factory=dict)  # by graded version
+    markers: dict[str, History] = field(default_factory=dict)  # by name, in lower case
     # The version that a line of a marks file is about, where the line does not say.
     marked: dict[str, str] = field(default_factory=dict)
     reports: dict[str, list[str]] = field(default_factory=dict)  # digests of what we wrote
@@ -102,9 +106,9 @@ class ClassFolder:
     def __init__(self, out: Path, release: Release) -> None:
         self.out, self.release = out, release
         self.state = ClassState(release.name, release.draw)
-        self.is_new = not (out / "class.json").exists()
-        if not self.is_new:
-            self.state = versioned_json.load(ClassState, out / "class.json")
+        self.file = out / "class.json"
+        if self.file.exists():
+            self.state = versioned_json.load(ClassState, self.file)
         if (self.state.homework, self.state.draw) != (release.name, release.draw):
             raise ValueError(
                 f"{out} holds the marks of {self.state.homework} as released with another key or "
@@ -112,7 +116,9 @@ class ClassFolder:
             )
 
     def save(self) -> None:
-        versioned_json.write(self.out / "class.json", self.state)
+        """Write class.json, and keep a copy of what it now holds as `saved_state`."""
+        versioned_json.write(self.file, self.state)
+        self.saved_state = deepcopy(self.state)
 
     def path(self, copy: str) -> Path:
         """Return where a kept copy of this name is."""

@@ -23,7 +23,9 @@ from course_tools.gradebook import (
 from course_tools.gradebook.class_state import ClassFolder
 from course_tools.gradebook.manual_marks import ManualMarks
 from course_tools.gradebook.platform_gradebook import Gradebook
+from course_tools.gradebook.platforms.common import GradebookLayout
 from course_tools.gradebook.reports.build import write_reports
+from course_tools.gradebook.reports.commands import GradeCommand
 from course_tools.gradebook.reports.summary import Summary
 from course_tools.gradebook.results import ResultCache
 from course_tools.judge import autograder
@@ -88,18 +90,18 @@ def _open_gradebook(
     return book
 
 
-def _refuse_unknown_id(class_folder: ClassFolder, book: Gradebook | None) -> None:
+def _refuse_unknown_id(class_folder: ClassFolder, layout: GradebookLayout | None) -> None:
     """Raise a ValueError if a file given by itself is named after no known student.
 
     One misnamed file would otherwise add a student to the class for good.
     """
     *earlier, latest = class_folder.state.deliveries
-    if book and earlier and latest.chosen:
-        [student, *_] = students.identify([latest], class_folder.state.homework, book.layout)
-        if (key := student.submitter.id) not in book.names:
+    if layout and earlier and latest.chosen:
+        [student, *_] = students.identify([latest], class_folder.state.homework, layout)
+        if (key := student.submitter.id) not in layout.names:
             raise ValueError(
                 f"{key} is no id of the gradebook. Name the file after the student's id in "
-                f"grades.csv, as {next(iter(book.names))}.ipynb"
+                f"grades.csv, as {next(iter(layout.names))}.ipynb"
             )
 
 
@@ -125,12 +127,31 @@ def _mark_all(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def _record_inputs(
+    class_folder: ClassFolder, submissions: Path | None, layout: GradebookLayout | None
+) -> list[students.Student]:
+    """Check what this run was given, save it, and return the students who have handed work in.
+
+    It is saved before any notebook runs, so that an interrupted run forgets no file or option.
+    """
+    state = class_folder.state
+    if submissions:
+        class_folder.add_batch(submissions)
+        _refuse_unknown_id(class_folder, layout)
+    found = students.identify(state.deliveries, state.homework, layout)
+    class_folder.save()
+    return found
+
+
 def _mark_class(
-    class_folder: ClassFolder, book: Gradebook | None, results: ResultCache, jobs: int
+    class_folder: ClassFolder,
+    found: list[students.Student],
+    book: Gradebook | None,
+    results: ResultCache,
+    jobs: int,
 ) -> list[Mark]:
     """Return the automatic marks of the whole class, including those who sent nothing."""
-    state, layout = class_folder.state, book.layout if book else None
-    found = students.identify(state.deliveries, state.homework, layout)
+    state = class_folder.state
     marks = _mark_all(
         [automatic_marks.read(student, class_folder) for student in found], results, jobs
     )
@@ -148,8 +169,12 @@ def _add_totals(class_folder: ClassFolder, marks: list[Mark], manual: ManualMark
         totals.set_total(mark, release, state.late)
     score_changes.record(marks, release, state)
     summary = Summary(release, marks, manual.problems, state.changes, state.runs, state.late)
+    summary.notes += manual.notes
     if unknown := {*state.late.exempt, *state.late.also} - {mark.id for mark in marks}:
-        summary.notes.append(f"The late rule names no student with {', '.join(sorted(unknown))}.")
+        summary.notes.append(
+            f"The late rule names no student with {', '.join(sorted(unknown))}. "
+            'To clear a list, give --late-exempt "" or --late "".'
+        )
     return summary
 
 
@@ -185,10 +210,12 @@ def grade(
         state = class_folder.state
         totals.update_late_rule(state.late, late_penalty, late_exempt, late)
         state.seconds = float(seconds or state.seconds or CELL_SECONDS)
-        if class_folder.is_new:
+        if not class_folder.file.exists():
             state.inherited = migrations.marks(out, release)
         book = _open_gradebook(class_folder, gradebook, column)
         state.overwrite = overwrite or (state.overwrite and not gradebook)
+        layout = book.layout if book else None
+        found = _record_inputs(class_folder, submissions, layout)
         with Runner(
             files,
             release.blank,
@@ -197,12 +224,12 @@ def grade(
             language=release.language,
             private=private,
         ) as runner:
-            if submissions:
-                class_folder.add_batch(submissions)
-                _refuse_unknown_id(class_folder, book)
             results = ResultCache(out / "results", released, runner)
-            marks = _mark_class(class_folder, book, results, jobs or min(os.cpu_count() or 1, 8))
+            jobs = jobs or min(os.cpu_count() or 1, 8)
+            marks = _mark_class(class_folder, found, book, results, jobs)
+        migrations.remember_what_markers_saw(class_folder, marks, released.zip, layout)
         manual = manual_marks.apply(out / "marks", marks, release, state)
         summary = _add_totals(class_folder, marks, manual)
+        summary.command = GradeCommand(folder, out, sandbox)
         write_reports(class_folder, summary, manual, results.solution, book)
     return f"{summary.text(len(results.newly_run))}\nSee {out / 'summary.html'}."

@@ -43,6 +43,7 @@ class Gradebook:
         self.names, self.late, self.maximum = layout.names, layout.late, layout.maximum
         self.notes = layout.notes
         self.conflicts: list[str] = []  # the notes about a kept number that differs from ours
+        self.zeros: list[str] = []  # whose mark of 0 the platform's import may skip
         cells = {key: normalise(row[self.column]) for key, row in self.row_of.items()}
         self.excused = {key for key, text in cells.items() if text in ("ex", "excused")}
 
@@ -68,6 +69,8 @@ class Gradebook:
             if theirs is not None:
                 self.conflicts.append(self.notes[-1])
             return
+        if score == 0 and self.layout.platform == moodle.NAME:
+            self.zeros.append(who)
         if existing:
             self.notes.append(f"The gradebook's {existing} for {who} is replaced by {ours}.")
         row[self.column] = ours.replace(".", ",") if "," in self.maximum else ours
@@ -75,8 +78,8 @@ class Gradebook:
     def fill(self, scores: dict[str, float], possible: float, overwrite: bool = False) -> bytes:
         """Return the file with `scores`, by student id, in its empty cells.
 
-        `overwrite` replaces numbers too, but never a word such as EX. Every other cell stays as it
-        was, for the platform to read back.
+        `overwrite` replaces numbers too, but never a word such as EX. Other assignments' columns
+        are left out, and so is anything above the header. Every other cell stays as it was.
         """
         for key in self.row_of:
             if key in scores:
@@ -85,6 +88,9 @@ class Gradebook:
             self.notes.append(
                 f"The gradebook's maximum is {self.maximum}, but the marks are out of {possible:g}."
             )
+        kept = [j for j in range(len(self.header)) if j not in self.layout.left_out]
+        below_titles = self.rows[self.rows.index(self.header) :]
+        rows = [[row[j] for j in kept if j < len(row)] for row in below_titles]
         text = io.StringIO()
-        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
+        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(rows)
         return text.getvalue().encode(self.encoding)

@@ -8,24 +8,52 @@ from course_tools.judge.autograder import defined
 from course_tools.records import Cell, Release, Submission
 from course_utils.settings import tr
 
-MAX_FIGURE_CHARACTERS = 400_000  # of a notebook's saved figures, for the marking page
+MAX_FIGURE_CHARACTERS = 2_000_000  # of a notebook's saved figures, for the marking page
+MAX_OUTPUT_CHARACTERS = 3000  # of one output's text
+MAX_OUTPUTS = 20  # of one cell
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def _figures(cells: list[dict[str, Any]]) -> list[str]:
-    """Return the PNG outputs that fit within the size limit.
+def _text(value: object) -> str:
+    """Return a notebook's text, which is stored as a string or as a list of lines."""
+    return "".join(map(str, value)) if isinstance(value, list) else str(value)
 
-    Outputs do not count towards the mark, so malformed ones are ignored.
+
+def _output(output: object, figures: list[str]) -> str | int | None:
+    """Return an output as text, or add it to `figures` and return its index, or else None.
+
+    Outputs do not count towards the mark, so a malformed one is no error.
     """
-    figures, remaining = [], MAX_FIGURE_CHARACTERS
-    for cell in cells:
-        outputs = cell.get("outputs")
-        for output in outputs if isinstance(outputs, list) else []:
-            match output:
-                case {"data": {"image/png": str(png)}} if len(png) <= remaining:
-                    figures.append(png)
-                    remaining -= len(png)
-    return figures
+    match output:
+        case {"data": {"image/png": png}}:
+            if sum(map(len, figures)) + len(png := _text(png)) > MAX_FIGURE_CHARACTERS:
+                return None
+            figures.append(png)
+            return len(figures) - 1
+        case {"ename": name, "evalue": message}:
+            text = f"{name}: {message}"
+        case {"text": lines} | {"data": {"text/plain": lines}} | {"data": {"text/html": lines}}:
+            text = _text(lines)
+        case _:
+            return None
+    if len(text) > MAX_OUTPUT_CHARACTERS:
+        half = MAX_OUTPUT_CHARACTERS // 2
+        text = f"{text[:half]}\n…\n{text[-half:]}"
+    return _TERMINAL_COLOUR.sub("", text).rstrip()
+
+
+def _outputs(cell: dict[str, Any], figures: list[str]) -> list[str | int | None]:
+    """Return a code cell's saved outputs, or the pictures pasted into a Markdown cell."""
+    match cell:
+        case {"outputs": list(outputs)}:
+            pass
+        case {"attachments": dict(attachments)}:
+            outputs = [{"data": picture} for picture in attachments.values()]
+        case _:
+            return []
+    shown = [_output(output, figures) for output in outputs[:MAX_OUTPUTS]]
+    return [*shown, None] if len(outputs) > MAX_OUTPUTS else shown
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -57,7 +85,9 @@ def parsed(data: bytes) -> Submission:
         raise ValueError(why) from None
     homework, draw = (str(course.get(key) or "") for key in ("homework", "draw"))
     tagged = [i for i, cell in enumerate(nb["cells"]) if _is_answer_cell(cell)]
-    return Submission(cells, homework, draw, _figures(nb["cells"]), tagged)
+    figures: list[str] = []
+    outputs = {i: _outputs(cell, figures) for i, cell in enumerate(nb["cells"])}
+    return Submission(cells, homework, draw, figures, tagged, outputs)
 
 
 def check_homework(submission: Submission, release: Release) -> None:

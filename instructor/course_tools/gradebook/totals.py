@@ -5,25 +5,30 @@ from course_tools.gradebook.platforms.common import number
 from course_tools.records import TOTAL, Mark, Release
 
 
-def _split_ids(options: list[str]) -> list[str]:
-    """Split repeated options at commas: ["101,102", "107"] gives three ids."""
-    return [key.strip() for option in options for key in option.split(",") if key.strip()]
+def _with_ids(earlier: list[str], options: list[str] | None) -> list[str]:
+    """Add the ids in options such as ["101,102", "107"] to a list. An empty option clears it."""
+    options = [option.strip() for option in options or []]
+    given = [key.strip() for option in options for key in option.split(",") if key.strip()]
+    return list(dict.fromkeys(given if "" in options else earlier + given))
 
 
 def update_late_rule(
     rule: LateRule, penalty: str | None, exempt: list[str] | None, late: list[str] | None
 ) -> None:
-    """Replace the parts of the remembered late rule that this run's options give."""
+    """Change the remembered late rule by this run's options.
+
+    The ids are added to those given before, and "" forgets those. A student named as late is no
+    longer exempt.
+    """
     if penalty is not None:
         is_percentage = penalty.strip().endswith("%")
         amount = number(penalty.strip().removesuffix("%"))
         if amount is None or amount < 0 or (is_percentage and amount > 100):
             raise ValueError(f"--late-penalty takes points or a share, as 5 or 10%, not {penalty}")
         rule.points, rule.percent = (0, amount) if is_percentage else (amount, 0)
-    if exempt is not None:
-        rule.exempt = _split_ids(exempt)
-    if late is not None:
-        rule.also = _split_ids(late)
+    late_now = _with_ids([], late)
+    rule.also = _with_ids(rule.also, late)
+    rule.exempt = _with_ids([key for key in rule.exempt if key not in late_now], exempt)
 
 
 def set_total(mark: Mark, release: Release, rule: LateRule) -> None:

@@ -6,18 +6,18 @@ import json
 import random
 import re
 import struct
-from copy import deepcopy
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import generated_class as made
 import pytest
+from classroom import cell
+from marking import Homework, Tab
 from PIL import Image
 
-from course_tools.gradebook import manual_marks, marking_page
-from course_tools.gradebook.class_state import ClassState
-from course_tools.gradebook.marking_page import figures
+from course_tools.gradebook.marking_page import figures, notebooks
+from course_tools.gradebook.submission import parsed
 from course_tools.records import Mark, Result
 
 HEAD = "student_id,question,score,comment\n"
@@ -29,118 +29,17 @@ def png(colour="red"):
     return base64.b64encode(data.getvalue()).decode()
 
 
+def without_time_of_saving(path):
+    return re.sub(rb" \d+ 1/1\r", b"", path.read_bytes())
+
+
 def test_only_valid_figures_are_included_and_each_once(monkeypatch):
     data = base64.b64decode(png())
     huge = base64.b64encode(data[:16] + struct.pack(">II", 10**5, 10**5) + data[24:]).decode()
     bad = [huge, '"></script>', "图", "", base64.b64encode(b"<svg onload=x>" * 3).decode()]
-    assert figures.select([[png() + "\n", *bad], [], [png()]]) == ([png()], [[0], [], [0]])
+    assert figures.select([[png() + "\n", *bad], [], [png()]]) == ([png()], [{0: 0}, {}, {0: 0}])
     monkeypatch.setattr(figures, "MAX_CHARACTERS", len(png()) + len(png("blue")))
-    assert figures.select([[png(), png("green")], [png("blue")]])[1] == [[0], [1]]
-
-
-class Homework:
-    """The output folder of a generated class, graded without running any notebook."""
-
-    def __init__(self, out, size=4, release=None):
-        self.out, self.release = out, release or made.release()
-        self.marks = made.generate(size, 0).marks
-        self.state = ClassState(self.release.name, self.release.draw)
-        (out / "marks").mkdir(parents=True)
-
-    def grade(self):
-        marks, folder = deepcopy(self.marks), self.out / "marks"
-        manual = manual_marks.apply(folder, marks, self.release, self.state)
-        self.problems = manual.problems
-        page = marking_page.page(marks, self.release, made.solution(), manual)
-        (self.out / "marking.html").write_bytes(page)
-        self.graded = {mark.id: mark for mark in marks}
-        return {mark.id: mark.entered for mark in marks if mark.entered}
-
-    def scores(self):
-        scores = {key: entered["w1"] for key, entered in self.grade().items()}
-        assert self.problems == []
-        return scores
-
-    def file(self, marker):
-        return self.out / "marks" / f"{marker}.csv"
-
-    def resubmit(self, place, **changes):
-        old = self.marks[place]
-        self.marks[place] = made.mark(old.id, old.code | old.written | changes)
-
-
-class Tab:
-    """A browser tab with the marking page open."""
-
-    def __init__(self, computer, homework, marker=None):
-        self.homework, self.page = homework, computer.new_page()
-        self.page.goto((homework.out / "marking.html").as_uri())
-        if marker:
-            self.become(marker)
-
-    def become(self, marker):
-        self.page.fill("#marker", marker)
-        self.page.press("#marker", "Enter")
-
-    def type(self, text):
-        for piece in filter(None, re.split("([\t↑↓])", text)):
-            if key := {"\t": "Tab", "↑": "ArrowUp", "↓": "ArrowDown"}.get(piece):
-                self.page.keyboard.press(key)
-            else:
-                self.page.keyboard.type(piece)
-
-    def text(self, selector):
-        return self.page.inner_text(selector).strip()
-
-    def left(self, question="w1"):
-        found = re.search(r"(\d+) left", self.text(f"#questions button:has-text('{question}')"))
-        return int(found[1]) if found else 0
-
-    def symbols(self):
-        """Return the score or status symbol beside each student in the list."""
-        return self.page.locator("#roster b").all_inner_texts()
-
-    def question(self, name):
-        self.page.click(f"#questions button:has-text('{name}')")
-
-    def student(self, place):
-        self.page.locator("#roster button").nth(place).click()
-
-    def save(self, folder=None):
-        with self.page.expect_download() as started:
-            self.page.keyboard.press("Control+s")
-        path = (folder or self.homework.out / "marks") / started.value.suggested_filename
-        started.value.save_as(path)
-        return path
-
-    def load(self, path):
-        self.page.set_input_files("#file-input", path)
-        self.page.locator("#status", has_text=path.name).filter(has_text="loaded").wait_for()
-
-
-@pytest.fixture
-def computer(browser):
-    """Return a maker of browser profiles, whose pages must raise no error and fetch nothing."""
-    contexts, faults = [], []
-
-    def new(before=""):
-        contexts.append(context := browser.new_context())
-        context.add_init_script(before)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("console", lambda message: faults.append(message.text))
-        context.on("request", lambda r: r.url.endswith("/marking.html") or faults.append(r.url))
-        return context
-
-    yield new
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-@pytest.fixture
-def homework(tmp_path):
-    (homework := Homework(tmp_path / "out")).grade()
-    return homework
+    assert figures.select([[png(), png("green")], [png("blue")]])[1] == [{0: 0}, {0: 1}]
 
 
 def test_a_class_is_marked_from_the_keyboard(computer, homework):
@@ -195,15 +94,15 @@ def test_comments_and_ids_come_back_exactly(computer, tmp_path):
         tab.page.fill("#score", "３")
         tab.page.fill("#comment", comment)
         tab.type("\n")
-    saved = (path := tab.save()).read_bytes()
+    saved = without_time_of_saving(path := tab.save())
     assert not re.search(r'(^|,)"?[=+@-]', saved.decode(), re.MULTILINE)
     assert homework.scores() == {mark.id: 3 for mark in homework.marks}
     assert [mark.comments["w1"] for mark in homework.graded.values()] == [[c] for c in comments]
-    assert Tab(computer(), homework, path.stem).save().read_bytes() == saved
+    assert without_time_of_saving(Tab(computer(), homework, path.stem).save()) == saved
     elsewhere = path.rename(tmp_path / path.name)
     homework.grade()
     (tab := Tab(computer(), homework)).load(elsewhere)
-    assert tab.save().read_bytes() == saved
+    assert without_time_of_saving(tab.save()) == saved
 
 
 def test_a_bad_score_stops_both_enter_and_saving(computer, homework):
@@ -424,12 +323,121 @@ def test_a_saved_file_can_be_loaded_at_another_computer(computer, homework, tmp_
     assert home.left() == 2
     home.type("3a↑9")
     path = home.save(tmp_path)
+    office.load(path)
+    office.save()
+    assert homework.scores() == {"1001": 1, "1002": 9, "1003": 3}
+    assert homework.graded["1003"].comments["w1"] == ["Vague."]
+
+
+def test_the_marker_chooses_where_a_loaded_file_has_no_times(computer, homework, tmp_path):
+    (tab := Tab(computer(), homework, "Ann")).type("2\n")
+    version = homework.marks[0].version
+    (path := tmp_path / "Ann.csv").write_text(f"{FULL_HEAD}1001,w1,9,,{version}\n")
     for answer, score in [("dismiss", 2), ("accept", 9)]:
-        office.page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
+        tab.page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
+        tab.load(path)
+        tab.save()
+        assert homework.scores() == {"1001": score}
+
+
+def test_loading_a_newer_file_withdraws_a_mark_and_an_older_one_undoes_nothing(
+    computer, homework, tmp_path
+):
+    office, home = Tab(computer(), homework, "Ann"), Tab(computer(), homework)
+    office.type("1\n2\n")
+    home.load(older := office.save(tmp_path).rename(tmp_path / "Ann (1).csv"))
+    home.student(1)
+    home.page.fill("#score", "")
+    for path in (home.save(tmp_path), older):
         office.load(path)
         office.save()
-        assert homework.scores() == {"1001": 1, "1002": score, "1003": 3}
-    assert homework.graded["1003"].comments["w1"] == ["Vague."]
+        assert homework.scores() == {"1001": 1}
+
+
+def test_a_page_opened_before_a_correction_does_not_undo_it(computer, homework):
+    old_tab = Tab(laptop := computer(), homework, "Ann")
+    old_tab.type("1\n2\n")
+    text = old_tab.save().read_text("utf-8")
+    homework.grade()
+    corrected = re.sub("1002,w1.*", "1002,q5,3,Added.", text.replace("1001,w1,1,", "1001,w1,9,"))
+    homework.file("Ann").write_text(corrected, "utf-8")
+    homework.grade()
+    old_tab.type("3\n")
+    expected = {"1001": {"w1": 9}, "1002": {"q5": 3}, "1003": {"w1": 3}}
+    old_tab.save()
+    assert homework.grade() == expected
+    assert "1001's w1 (9), 1002's w1 (withdrawn), 1002's q5 (3)" in homework.manual.notes[0]
+    Tab(laptop, homework).save()
+    assert homework.grade() == expected
+    assert homework.manual.notes == []
+
+
+def test_a_mistyped_id_is_gone_once_the_file_is_corrected(computer, homework):
+    homework.file("Ann").write_text(HEAD + "1O01,w1,5,\n")
+    homework.grade()
+    old_tab = Tab(laptop := computer(), homework, "Ann")
+    old_tab.type("↓2")
+    old_tab.save(homework.out)
+    homework.file("Ann").write_text(HEAD + "1001,w1,5,\n")
+    homework.grade()
+    for tab in (old_tab, Tab(laptop, homework)):
+        path = tab.save()
+        assert homework.scores() == {"1001": 5, "1002": 2}
+    assert "1O01" not in path.read_text("utf-8")
+
+
+def test_a_comment_with_no_score_stays_on_the_page(computer, homework):
+    homework.file("Bob").write_text(HEAD + "1002,w1,,Ask me.\n1003,w1,4,\n1003,w1,,Short.\n")
+    homework.grade()
+    (tab := Tab(computer(), homework, "Ann")).type("\tSee me.\n")
+    tab.save()
+    homework.grade()
+    tab = Tab(computer(), homework, "Ann")
+    assert tab.page.input_value("#comment") == "See me.\n"
+    assert tab.page.locator("#roster .commented").count() == 3
+    for other_marks in ("Bob: Ask me.", "Bob: 4 · Short."):
+        tab.type("↓")
+        assert tab.text("#other-marks") == other_marks
+
+
+def test_a_markers_part_of_the_class_is_remembered(computer, homework, tmp_path):
+    tab = Tab(laptop := computer(), homework)
+    tab.page.select_option("#part", "2/2")  # before giving a name
+    tab.become("Ann")
+    tab.type("5\n")
+    (home := Tab(computer(), homework)).load(tab.save())
+    homework.grade()
+    for one in (tab, home, Tab(laptop, homework), Tab(computer(), homework, "Ann")):
+        assert one.page.input_value("#part") == "2/2"
+    tab.become("Bob")
+    assert tab.page.input_value("#part") == "1/1"
+
+
+def test_the_instructor_settles_a_disagreement_in_the_page(computer, homework):
+    homework.file("Ann").write_text(HEAD + "1001,w1,5,\n")
+    homework.file("Bob").write_text(HEAD + "1001,w1,6,\n")
+    homework.grade()
+    (tab := Tab(computer(), homework, "Instructor")).type("8")
+    assert tab.symbols()[0] == "8"
+    assert "instructor's score counts" in tab.text("#other-marks")
+    tab.save()
+    assert homework.scores() == {"1001": 8}
+
+
+def test_a_mark_that_may_be_low_is_flagged_until_somebody_looks(computer, homework):
+    result = homework.marks[1].result
+    result.questions["q5"].score, result.questions["q5"].cause = 0, "Cell 9 has a syntax error."
+    result.notes = ["q5 may be low: cell 9 failed"]
+    homework.grade()
+    tab = Tab(computer(), homework, "Ann")
+    tab.page.check("#hide")
+    assert tab.left("q5") == 1
+    tab.question("q5")
+    tab.student(tab.symbols().index("⚑"))
+    assert tab.text("#answer .warning") == "q5 may be low: cell 9 failed"
+    assert "syntax error" in tab.text("#answer")
+    tab.type("\tIt is wrong anyway.")
+    assert tab.left("q5") == 0
 
 
 def test_a_file_that_the_page_did_not_save_for_this_class_is_refused(computer, homework, tmp_path):
@@ -535,6 +543,7 @@ def test_students_text_stays_text_in_the_page(computer, homework):
     homework.resubmit(0, w1=f"{markup} a < b, 2*3*4, $x^2$", q1=markup)
     homework.marks[0].name, homework.marks[0].notes = markup, [markup]
     homework.marks[0].submission.figures = [png(), markup]
+    homework.marks[0].submission.outputs = {0: [0, 1, markup]}
     homework.file("Bob").write_text(HEAD + f"1001,w1,,{markup}\n")
     homework.grade()
     tab = Tab(computer(), homework, "Ann")
@@ -547,6 +556,43 @@ def test_students_text_stays_text_in_the_page(computer, homework):
     assert tab.page.eval_on_selector_all("img", "all => all.map(i => i.naturalWidth)") == [30]
     tab.page.check("#typed")
     assert tab.text("#answer") == homework.marks[0].written["w1"]
+
+
+def test_the_whole_notebook_is_shown_with_its_outputs(computer, homework):
+    outputs = [
+        {"output_type": "stream", "text": ["one\n", "  two\n"]},
+        {"data": {"text/html": "<b>table</b>"}},
+        {"ename": "KeyError", "evalue": "\x1b[31m'k'"},
+        {"data": {"image/png": [png()[:9], png()[9:]], "text/plain": "<Figure>"}},
+        {"data": {"image/svg+xml": "<svg/>"}},
+        "malformed",
+    ]
+    pasted = {"attachments": {"a.png": {"image/png": png("blue")}}}
+    cells = [
+        cell("def helper():\n    pass") | {"outputs": outputs},
+        cell("$x^2$ ![](https://example.org/a.png)", "markdown") | pasted,
+    ]
+    homework.marks[0].submission = parsed(json.dumps({"cells": cells}).encode())
+    homework.grade()
+    tab = Tab(computer(), homework, "Ann")
+    tab.page.click("#work-title")
+    tab.page.locator("#work msup").wait_for()
+    shown = tab.page.locator("#work pre").all_inner_texts()
+    assert shown == ["def helper():\n    pass", "one\n  two", "<b>table</b>", "KeyError: 'k'"]
+    assert tab.page.locator("#work img").count() == 2
+    assert tab.text("#work").count("Left out") == 2
+    assert "Cell 2" in tab.text("#work")
+
+
+def test_shared_cells_are_stored_once_and_a_huge_notebook_is_cut():
+    huge = [cell("x" * 10**6) | {"outputs": [{"text": "y" * 10**5}] * 99}, *[cell("z")] * 2000]
+    both = [parsed(json.dumps({"cells": cells}).encode()) for cells in (huge, [cell("z")])]
+    packed = notebooks.pack([*both, None])
+    assert packed.cells == [{"text": "z", "html": ""}]
+    assert packed.notebooks[1:] == [[[0]], []]
+    assert packed.notebooks[0][0][0] is None
+    assert packed.notebooks[0][-1] == [None]
+    assert len(json.dumps(packed.notebooks)) < 100_000
 
 
 def test_in_chinese_and_with_no_written_question(computer, tmp_path, chinese):

@@ -1,5 +1,8 @@
 """Marks that people enter, the late rule, and what reaches the gradebook."""
 
+import io
+
+import openpyxl
 import pytest
 from classroom import SOLUTION, WRONG_Q5, column, edit, folder_of, grades, notebook, rows
 
@@ -61,6 +64,49 @@ def test_written_csv_with_scores_is_a_marks_file(run, out):
     assert in_book(out)[:2] == ["56", "50"]
 
 
+def workbook(*sheets):
+    book = openpyxl.Workbook()  # its first sheet stays empty
+    for sheet in sheets:
+        for row in [["Student ID", "Question", "Score", "Comment"], *sheet]:
+            (book.create_sheet() if row[0] == "Student ID" else book.worksheets[-1]).append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_workbook_is_read_also_beside_a_csv_file_of_its_name(run, out):
+    folder_of(out, {"marks/ann.xlsx": workbook([[101, "w1", 7, 5]], [[102, "w1", 2.5]])})
+    assert "Mend" not in run(ann="101,w1,7,")
+    assert in_book(out)[:2] == ["57", "46.5"]
+    assert "ann.csv line 2 gives 6 and marks/ann.xlsx Sheet1 row 2 gives 7" in run(ann="101,w1,6,")
+    assert in_book(out)[0] == ""
+
+
+def test_the_instructors_file_overrules_the_markers(run, out):
+    marked = {"ann": "101,w1,7,Weak.\n102,w1,3,Short.", "bob": "101,w1,99,\n102,w1,ten,"}
+    assert "Mend" not in run(**marked, instructor="101,w1,9,On appeal.\n102,w1,4,")
+    assert in_book(out)[:2] == ["59", "48"]
+    pages = [(out / f"feedback/{key}.html").read_text("utf-8") for key in (101, 102)]
+    assert "Weak." not in pages[0]
+    assert "On appeal." in pages[0]
+    assert "Short." in pages[1]
+    run(bob="", instructor="101,w1,,Seen.")
+    assert in_book(out)[:2] == ["57", "47"]
+
+
+def test_a_comment_reaches_a_student_who_sent_nothing(run, out):
+    run(ann="104,total,,Please see me.")
+    assert "Please see me." in (out / "feedback/104.html").read_text("utf-8")
+
+
+def test_a_comment_on_a_replaced_answer_is_listed_but_holds_no_total(homework):
+    homework.file("Ann").write_text(HEAD + "1001,w1,5,\n1001,total,,Tidy work.")
+    homework.grade()
+    homework.resubmit(0, q1="")
+    homework.grade()
+    assert "replaced, or came in, after total was commented on" in homework.problems[0]
+    assert homework.graded["1001"].total == 55
+
+
 def test_a_mark_for_a_student_who_sent_nothing_is_not_dropped(run):
     assert "104 has marks but no submission" in run(ann="104,w1,3,")
 
@@ -83,7 +129,7 @@ def test_a_column_out_of_the_automatic_points_gets_only_those(run, out):
 )
 def test_marks_files_are_read_as_spreadsheets_save_them(run, out, data):
     folder_of(out, {"marks/Ann.CSV": data, "marks/~$Ann.csv": b"\0", "marks/.~lock.Ann#": b"x"})
-    folder_of(out, {"marks/Ann.xlsx": b"PK", "marks/new.csv": b""})
+    folder_of(out, {"marks/new.csv": b""})
     assert "Mend" not in run()
     assert in_book(out)[0] == "57.5"
     assert "好, 很好" in (out / "feedback/101.html").read_text("utf-8")
@@ -113,7 +159,8 @@ def test_a_faulty_line_is_named_and_no_mark_is_picked(run, out, line, words, tot
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [
-        ("bob.xlsx", b"PK", "save it as CSV"),
+        ("ann.xlsx", b"PK", "save it as CSV"),
+        ("ann.ods", b"PK", "save it as CSV or .xlsx"),
         ("bob.csv", b"who,mark\n101,3", "no row has the titles"),
         ("bob.csv", HEAD.encode() + b'101,q1,0,"open\n102,w1,3,\n', "from line 2 on"),
     ],
@@ -163,6 +210,16 @@ def test_the_late_rule_is_shown_and_remembered(run, out):
     assert in_book(out)[:2] == ["53.5", "47.5"]
     run(bob="102,total,33,")
     assert in_book(out)[1] == "33"
+
+
+def test_late_options_add_to_the_earlier_ones(run, out):
+    run(ann="101,w1,6,\n102,w1,6,", options={"late_penalty": "5", "late": ["101"]})
+    run(options={"late": ["103"], "late_exempt": ["102"]})
+    assert in_book(out)[:2] == ["51", "50"]
+    run(options={"late_exempt": ["101"]})
+    assert in_book(out)[:2] == ["56", "50"]
+    run(options={"late": ["102"]})
+    assert in_book(out)[:2] == ["56", "45"]
 
 
 @pytest.mark.parametrize("penalty", ["-1", "101%", "ten", "", "%"])

@@ -1,6 +1,7 @@
 """Canvas's and Moodle's files, laid out as their source code writes them."""
 
 import csv
+import io
 import re
 import zipfile
 
@@ -34,6 +35,13 @@ TEAM_FILES = {
 }
 
 
+def for_import(export):
+    """Return what a Canvas export of CANVAS's form is with only the columns that we write."""
+    table = [[*row[:4], row[5]] for row in csv.reader(export.splitlines())]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(table)
+    return text.getvalue()
+
+
 @pytest.fixture
 def book(tmp_path):
     def opened(text, column=None, encoding="utf-8"):
@@ -43,11 +51,12 @@ def book(tmp_path):
     return opened
 
 
-def test_only_our_cells_change(hw1, out, tmp_path):
+def test_only_our_column_and_the_identifying_ones_are_written(hw1, out, tmp_path):
     (tmp_path / "book.csv").write_text(CANVAS.format(""), "utf-8")
     grade(hw1, None, out, gradebook=tmp_path / "book.csv")
-    expected = list(csv.reader(CANVAS.format("50").splitlines()))
-    expected[4][5] = "44"
+    expected = list(csv.reader(for_import(CANVAS.format("50")).splitlines()))
+    assert expected[0] == ["Student", "ID", "SIS User ID", "Section", "Homework 1 (8)"]
+    expected[4][4] = "44"
     assert rows(out / "gradebook.csv") == expected
     assert column(out, "status")["104"] == "missing"
     assert column(out, "name")["101"] == "'=A, a"
@@ -59,7 +68,9 @@ def test_only_our_cells_change(hw1, out, tmp_path):
 def test_a_cell_that_holds_something_is_kept_and_listed(book, existing, overwrite):
     opened = book(CANVAS.format(existing))
     text = opened.fill({"101": 50}, 50, overwrite).decode()
-    assert text == CANVAS.format(50 if overwrite and existing[0].isdigit() else existing)
+    assert text == for_import(
+        CANVAS.format(50 if overwrite and existing[0].isdigit() else existing)
+    )
     [note] = opened.notes
     assert existing in note
     assert "101" in note
@@ -68,7 +79,7 @@ def test_a_cell_that_holds_something_is_kept_and_listed(book, existing, overwrit
 
 def test_a_cell_that_agrees_gets_no_note(book):
     opened = book(CANVAS.format("41.50"))
-    assert opened.fill({"101": 41.5}, 50).decode() == CANVAS.format("41.50")
+    assert opened.fill({"101": 41.5}, 50).decode() == for_import(CANVAS.format("41.50"))
     assert not opened.notes
 
 
@@ -79,7 +90,7 @@ def test_overwrite_replaces_a_mark_until_another_export_is_given(hw1, out, tmp_p
     assert "keeps 12.00 for 101" in (out / "summary.html").read_text("utf-8")
     assert "replaced by 50" in course(*command, "--overwrite").out
     course(*command[:-2])  # a later run on the same export does not take it back
-    assert rows(out / "gradebook.csv")[3][5] == "50"
+    assert rows(out / "gradebook.csv")[3][4] == "50"
     assert "keeps 12.00" in course(*command).out
     assert "overwritten" in course(*command[:-1], out / "gradebook.csv").err
 
@@ -170,6 +181,45 @@ def test_a_blind_worksheet_has_no_names(book, team):
     assert (opened.names, opened.late) == ({"12": ""}, {"12"})
 
 
+@pytest.mark.parametrize("head", ["Status,From,Due,Cut-off,Group", "Trạng thái,a,b,c,Nhóm"])
+@pytest.mark.parametrize("marker", ["", "Marker,"])
+def test_teams_and_late_flags_are_found_beyond_the_dates_of_overrides(book, head, marker):
+    text = f"Identifier,Full name,Email,{head},{marker}Grade,Maximum grade\n"
+    for key, status, team in [(1, "Submitted", "Red 2026"), (2, "Submitted - 1 day late", "Blue")]:
+        dates = f'"Monday, 4 May 2026, 9:00 AM",2026/5/1{key} 23:59,'
+        text += f"Participant {key},P{key},p@x,{status},{dates},{team},{marker},50.00\n"
+    opened = book(text)
+    assert "red2026" in opened.layout.teams["1"]
+    assert "blue" in opened.layout.teams["2"]
+    assert opened.late == {"2"}
+
+
+@pytest.mark.parametrize(
+    ("titles", "time"),
+    [
+        ("Last modified (submission),Online text,Last modified (grade),Feedback comments", "-"),
+        ("最后修改（作业）,在线文本,最后修改（评分）,评语", ""),
+        ("a,b,c,d", "4 May 2026 9:00"),
+    ],
+)
+def test_moodles_comments_are_left_out_so_that_an_import_keeps_later_ones(book, titles, time):
+    head, row = f"{MOODLE.strip()},{titles}", f"Participant 7,A,,x,{{}},50.00,Yes,-,,{time},Old"
+    written = book(f"{head}\n{row.format('')}\n").fill({"7": 41}, 50).decode()
+    assert written.splitlines() == [line.rpartition(",")[0] for line in (head, row.format(41))]
+
+
+def test_the_summary_gives_moodles_order_of_uploads_and_names_the_zeros(hw1, tmp_path):
+    text = MOODLE + "Participant 7,Al,,x,,60.00,Yes\nParticipant 8,Bo,,x,,60.00,Yes\n"
+    totals = b"student_id,question,score\n7,total,0\n8,total,5"
+    files = {"in/Al_7_assignsubmission_file/a.pdf": b"%PDF", "out/marks/a.csv": totals}
+    folder_of(tmp_path, files | {"book.csv": text.encode()})
+    output = grade(hw1, tmp_path / "in", tmp_path / "out", gradebook=tmp_path / "book.csv")
+    assert [row[4] for row in rows(tmp_path / "out/gradebook.csv")[1:]] == ["0", "5"]
+    for said in (output, (tmp_path / "out/summary.html").read_text("utf-8")):
+        assert said.index("First upload gradebook.csv") < said.index("Then upload feedback.zip")
+        assert "type one in for 7 (Al)." in said
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("head", ["Status,Group,Grade", "Trạng thái,Nhóm,Điểm"])
 def test_a_teams_mark_goes_to_its_members(hw1, tmp_path, head):
@@ -181,10 +231,13 @@ def test_a_teams_mark_goes_to_its_members(hw1, tmp_path, head):
     assert grades(out)["Dissolved_16"]["status"] == "needs review"
     assert not (out / "feedback/16.html").exists()
     replies = zipfile.ZipFile(out / "feedback.zip").namelist()
-    assert {name.replace("feedback.html", "hw1.ipynb") for name in replies} == set(TEAM_FILES)
+    numbered = {name for name in TEAM_FILES if "Default" not in name}  # all that Moodle accepts
+    assert {name.replace("feedback.html", "hw1.ipynb") for name in replies} == numbered
     folder_of(out, {"marks/a.csv": b"student_id,question,score\n13,w1,9\n14,w1,2"})
-    assert "feedback for 13" in grade(hw1, None, out)  # 14 must not be shown the mark of 13
-    assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == 3
+    output = grade(hw1, None, out)
+    assert "feedback for 13" in output  # 14 must not be shown the mark of 13
+    assert "feedback for 15" in output
+    assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == 2
 
 
 @pytest.mark.slow

@@ -1,6 +1,9 @@
 """What students and the instructor are shown."""
 
+import html
 import re
+import shlex
+import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +13,15 @@ from classroom import edit, folder_of, grades, notebook, rewrite, rows
 
 from course_tools.gradebook.grade import grade
 from course_tools.gradebook.reports import feedback
+from course_tools.gradebook.reports.commands import GradeCommand
 from course_tools.gradebook.reports.summary import Summary
 from course_tools.gradebook.submission import code_answers
 from course_tools.judge.autograder import ReleaseFolder
 from course_tools.records import Cell, Mark, QuestionResult, Result, Submission
 
 
-def words(html):
-    return " ".join(re.sub(r"<style.*</style>|<[^>]*>", " ", html, flags=re.DOTALL).split())
+def words(page):
+    return " ".join(re.sub(r"<style.*?</style>|<[^>]*>", " ", page, flags=re.DOTALL).split())
 
 
 def test_the_summary_starts_with_what_is_left_and_gives_the_means(three):
@@ -25,6 +29,29 @@ def test_the_summary_starts_with_what_is_left_and_gives_the_means(three):
     assert "2 of 3 graded, with a mean of 47.0" in text
     assert "q5 6 3.00 1 1 q6 8 8.00 2 0" in text
     assert text.index("Left to do") < text.index("103 (c)") < text.index("Results")
+
+
+def test_the_summarys_commands_can_be_pasted(hw1, out, tmp_path, course, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.move(out, "Ann's <b> $marks")
+    (tmp_path / "book.csv").write_text("Student,ID,hw1 (8)\nA,101,12\nB,102,\nC,103,\n")
+    folder_of(tmp_path, {"Ann's <b> $marks/marks/a.csv": b"id,question,score\n101,w1,7\n9,w1,1"})
+    said = course("grade", hw1, "--out", "Ann's <b> $marks", "--gradebook", "book.csv").out
+    page = Path("Ann's <b> $marks/summary.html").read_text("utf-8")
+    commands = [html.unescape(text) for text in re.findall('"command">(.*)</pre>', page)]
+    assert "<b>" not in page
+    assert len(commands) == 4
+    assert all(command in said for command in commands)
+    assert shlex.split(commands[1])[2:4] == [str(hw1), "103.ipynb"]
+    assert "12 for 101 (A) is replaced by 57" in course(*shlex.split(commands[3])[1:]).out
+
+
+def test_commands_keep_the_sandbox_option_and_hold_no_odd_id(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    command = GradeCommand(Path("R&D"), Path("my marks"), sandbox=False)
+    assert command.with_notebook("%x% $(y)") == (
+        'course grade "R&D" ID.ipynb --out "my marks" --no-sandbox'
+    )
 
 
 def test_a_question_whose_check_calls_an_earlier_answer_shows_its_own_code_only(hw1):
@@ -89,6 +116,31 @@ def test_feedback_shows_the_total_the_code_the_explanation_and_the_comment(relea
     assert b"<msup>" in feedback.page(mark, release)
     assert re.search(".*".join(map(re.escape, in_order)), text)
     assert "Never stops" not in text
+
+
+def test_feedback_names_the_cause_in_place_of_the_mathematics(release):
+    mark = marked("7", ["counts", "stops"], code="")
+    mark.result.questions["q1"].cause = "Cell 9 has a <syntax> error."
+    text = words(feedback.page(mark, release).decode())
+    assert "What went wrong Cell 9 has a &lt;syntax&gt; error." in text
+    assert "Miscounted" not in text
+    assert "No answer" not in text
+
+
+def test_a_markers_formula_is_rendered_and_their_html_is_text(release):
+    mark = replace(marked("7", []), comments={"q1": ["Use $w_0$, <b>not</b> 2*3*4."]})
+    page = feedback.page(mark, release).decode()
+    assert "<msub>" in page
+    assert "&lt;b&gt;not&lt;/b&gt; 2*3*4" in page
+
+
+def test_feedback_fits_a_phone(release, browser):
+    wide = "$$" + "+".join(["x_1^2"] * 60) + "$$\n\n" + "|a" * 40 + "|\n" + "|-" * 40 + "|\n"
+    mark = replace(marked("n" * 80, ["counts"], "x = " + "1" * 200), written={"w1": wide})
+    mark.comments, mark.result.errors = {"q1": [wide, "u" * 200]}, ["e" * 200]
+    page = browser.new_page(viewport={"width": 360, "height": 640})
+    page.set_content(feedback.page(mark, release).decode())
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_feedback_in_chinese(release, chinese):

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from classroom import BLANK, SOLUTION, WRONG_Q5, column, folder_of, grades, pack, rows
 
+from course_tools.gradebook import automatic_marks
 from course_tools.gradebook.grade import grade
 from course_tools.release.retest import retest
 
@@ -19,8 +21,9 @@ slow = pytest.mark.slow
 
 
 def reports(out):
+    """Return the reports' bytes, without the folder's own name in the summary's commands."""
     paths = [path for path in out.rglob("*") if path.suffix in (".csv", ".html", ".zip")]
-    return {path.relative_to(out): path.read_bytes() for path in paths}
+    return {p.relative_to(out): re.sub(rb"--out [^<]*", b"", p.read_bytes()) for p in paths}
 
 
 def test_the_same_input_runs_nothing_and_changes_nothing(hw1, three, out):
@@ -136,6 +139,39 @@ def test_a_failure_at_any_write_leaves_whole_reports(hw1, out, tmp_path, monkeyp
         assert reports(copy) == new
         assert not list(copy.rglob("*.partial"))
     assert 5 < n < 98
+
+
+@pytest.mark.parametrize("locked", ["grades.csv", "marking.html", "summary.html"])
+def test_a_report_that_is_open_in_excel_changes_nothing(hw1, out, monkeypatch, locked):
+    folder_of(out, {"marks/a.csv": b"student_id,question,score\n101,w1,7\n102,q5,5"})
+    before, replace = reports(out), os.replace
+
+    def as_on_windows(source, target):
+        if Path(target).name == locked:
+            raise PermissionError(errno.EACCES, "Access is denied", source)
+        replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", as_on_windows)
+        with pytest.raises(PermissionError, match=f"close it.*{locked}"):
+            grade(hw1, None, out)
+    assert reports(out) == before
+    assert "102 (b): score 44 → 49" in grade(hw1, None, out)
+    assert not (out / "kept").exists()
+
+
+@slow
+def test_an_interrupted_run_forgets_nothing_that_it_was_given(hw1, out, tmp_path, monkeypatch):
+    folder_of(tmp_path, {"102.ipynb": SOLUTION, "book.csv": BOOK.encode()})
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(automatic_marks, "mark", interrupt)
+        grade(hw1, tmp_path / "102.ipynb", out, gradebook=tmp_path / "book.csv", late=["101"])
+    assert "102 (B): score 44 → 50" in grade(hw1, None, out)
+    assert column(out, "late")["101"] == "yes"
 
 
 @slow

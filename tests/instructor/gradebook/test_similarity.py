@@ -274,6 +274,16 @@ def test_the_page_highlights_what_is_shared_and_keeps_text_as_text():
     assert "\n" not in str(groups[0])
 
 
+def test_the_page_keeps_codes_lines_and_indents(browser):
+    marks = made.generate(30, 0, copied=["unchanged"]).marks
+    groups = similarity.find(marks, made.release(), made.solution())
+    page = browser.new_page()
+    page.set_content(similarity.page(groups, made.release()).decode())
+    code = page.locator(".code", has_text="def ").first
+    assert "\n    " in code.inner_text()
+    assert code.inner_text() == code.text_content()
+
+
 @pytest.mark.slow
 def test_both_pages_are_the_same_in_every_process(monkeypatch):
     code = """if True:

@@ -9,8 +9,8 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
-from course_tools.gradebook.manual_marks import ManualMarks
-from course_tools.gradebook.marking_page import figures, page_data
+from course_tools.gradebook.manual_marks import INSTRUCTOR, ManualMarks
+from course_tools.gradebook.marking_page import notebooks, page_data
 from course_tools.gradebook.reports.templating import render
 from course_tools.records import Mark, Release, Submission
 
@@ -19,6 +19,7 @@ _MODULES = [  # each imports only from those before it
     "marker_names",
     "marks_csv",
     "local_storage",
+    "earlier_storage",
     "marks_store",
     "progress",
     "reusable_comments",
@@ -39,20 +40,19 @@ def page(
 ) -> bytes:
     """Return the marking page for a class. `manual` is what `manual_marks.apply` returned."""
     teams = page_data.group_teams(marks)
-    pngs, figure_indices = figures.select(
-        [team[0].submission.figures if team[0].submission else [] for team in teams]
-    )
+    shown = notebooks.pack([team[0].submission for team in teams])
     data = {
         "storageScope": [release.name, release.draw],
         "questions": page_data.questions(marks, release, solution),
         "submissions": [
-            page_data.submission(team, release, manual, indices)
-            for team, indices in zip(teams, figure_indices, strict=True)
+            page_data.submission(team, release, manual) | {"notebook": cells}
+            for team, cells in zip(teams, shown.notebooks, strict=True)
         ],
-        "answerIds": page_data.answer_ids(manual, release),
-        "marksFiles": [page_data.marks_file(file) for file in manual.files if file.is_csv],
+        "answerIds": manual.answer_ids,
+        "markers": [page_data.marker(marker) for marker in manual.markers],
+        "instructor": INSTRUCTOR,
     }
     script = _script()
     script_hash = base64.b64encode(sha256(script.encode()).digest()).decode()
-    values = {"data": data, "figures": pngs, "script": script, "script_hash": script_hash}
+    values = {"data": data, "shown": shown, "script": script, "script_hash": script_hash}
     return render("marking.html", release=release, **values)

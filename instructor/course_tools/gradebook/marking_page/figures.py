@@ -20,13 +20,13 @@ def _safe_png(text: str) -> str:
     return base64.b64encode(data).decode()
 
 
-def select(saved: list[list[str]]) -> tuple[list[str], list[list[int]]]:
-    """Return the distinct figures that fit, and each student's figures as indices into them.
+def select(saved: list[list[str]]) -> tuple[list[str], list[dict[int, int]]]:
+    """Return the distinct figures that fit, and where each student's are among them.
 
     `saved` has each student's figures. Everybody's first gets room before anybody's second.
     """
     index_of: dict[str, int] = {}
-    shown: list[list[int]] = [[] for _ in saved]
+    shown: list[dict[int, int]] = [{} for _ in saved]
     remaining = MAX_CHARACTERS
     for position in range(max(map(len, saved), default=0)):
         for own, figures in zip(shown, saved, strict=True):
@@ -35,5 +35,5 @@ def select(saved: list[list[str]]) -> tuple[list[str], list[list[int]]]:
                 index_of[png] = len(index_of)
                 remaining -= len(png)
             if png in index_of:
-                own.append(index_of[png])
+                own[position] = index_of[png]
     return list(index_of), shown

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from course_tools.gradebook import manual_marks, written_answers
+from course_tools.gradebook import manual_marks, mark_history, written_answers
 from course_tools.gradebook.class_state import digest_of
 from course_tools.gradebook.manual_marks import ManualMarks
-from course_tools.gradebook.marks_files import MarkLine, MarksFile
+from course_tools.gradebook.mark_history import Marker
+from course_tools.gradebook.marks_files import EXTRA_CELLS, MarkLine
 from course_tools.gradebook.reports import feedback
 from course_tools.gradebook.reports.safe_html import render_markdown
 from course_tools.gradebook.similarity import question_code
@@ -55,17 +56,26 @@ def _member(mark: Mark, release: Release, manual: ManualMarks) -> Json:
         if (status := manual.status.get((mark.id, question)))
     }
     required = manual_marks.required(mark, release)
-    return {"id": mark.id, "name": mark.name, "decisions": decisions, "required": required}
+    flagged = [] if mark.excused else list(manual_marks.warnings(mark))
+    return {
+        "id": mark.id,
+        "name": mark.name,
+        "decisions": decisions,
+        "required": required,
+        "flagged": flagged,
+    }
 
 
 def _tests(mark: Mark, release: Release) -> Json:
     """Describe how each automatic question did in its tests."""
     if not mark.result or mark.result.reason:
         return {}
+    warnings = manual_marks.warnings(mark)
     return {
         name: {
             "score": result.score,
             "hidden": result.hidden,
+            "warnings": warnings.get(name, []),
             "messages": [
                 *(feedback.explanations(mark, release, name) or result.failed),
                 *result.messages,
@@ -75,17 +85,16 @@ def _tests(mark: Mark, release: Release) -> Json:
     }
 
 
-def submission(team: list[Mark], release: Release, manual: ManualMarks, figures: list[int]) -> Json:
+def submission(team: list[Mark], release: Release, manual: ManualMarks) -> Json:
     """Describe the work of one student or team.
 
     Its alias stands for the name when names are hidden, and stays the same as the class grows.
     """
     mark = team[0]
-    saved_figures = mark.submission.figures if mark.submission else []
     return {
         "members": [_member(member, release, manual) for member in team],
         "alias": digest_of(f"{release.name} {release.draw} {mark.team or mark.id}")[:8],
-        "version": mark.version,
+        "version": mark.graded_version,
         "missing": mark.result is None,
         "review": mark.result is not None and not mark.scores,
         "late": mark.late,
@@ -95,16 +104,6 @@ def submission(team: list[Mark], release: Release, manual: ManualMarks, figures:
         "written": {q: {"text": t, "html": render_markdown(t)} for q, t in mark.written.items()},
         "code": mark.code,
         "tests": _tests(mark, release),
-        "figures": figures,
-        "omittedFigures": len(saved_figures) - len(figures),
-    }
-
-
-def answer_ids(manual: ManualMarks, release: Release) -> dict[str, dict[str, str]]:
-    """Give the id of each answer in every version seen so far, for marks not yet in a file."""
-    return {
-        version: {question: manual.answer_id(version, question) for question in release.maxima}
-        for version in manual.answer_digests
     }
 
 
@@ -114,25 +113,26 @@ def _row(lines: list[MarkLine]) -> Json:
     Scores that differ become text such as "5 / 7", which the marker must correct before saving.
     """
     lines = [line for line in lines if not line.outdated] or lines
-    scores = (line.score_text if line.score is None else f"{line.score:.12g}" for line in lines)
+    scores = (line.plain_score for line in lines)
     return {
         "id": lines[-1].student_id,
         "question": lines[-1].question,
         "score": " / ".join(dict.fromkeys(filter(None, scores))),
         "comment": "\n".join(dict.fromkeys(line.comment for line in lines if line.comment)),
         "submission": lines[-1].submission,
-        "outdated": lines[-1].outdated,
+        "time": max(line.time for line in lines),
     }
 
 
-def marks_file(file: MarksFile) -> Json:
-    """Describe a marker's file, so that their next save can carry on from it in any browser."""
-    by_answer = defaultdict(list)
-    for line in file.lines:
-        by_answer[line.student_id, line.question].append(line)
+def marker(person: Marker) -> Json:
+    """Describe a person's latest marks, so that they can carry on from those in any browser."""
+    files = person.files
+    has_extra_cells = any(line.error == EXTRA_CELLS for file in files for line in file.lines)
     return {
-        "name": file.path.stem,
-        "rows": [_row(lines) for lines in by_answer.values()],
+        "name": person.name,
+        "rows": [_row(lines) for lines in mark_history.by_answer(person.lines).values()],
+        "part": max(files, key=lambda file: file.saved).part,
+        "overrules": manual_marks.is_instructor(person),
         # The page must not save over what it cannot show.
-        "unreadable": bool(file.error) or any(line.has_extra_cells for line in file.lines),
+        "unreadable": has_extra_cells or any(file.error for file in files),
     }

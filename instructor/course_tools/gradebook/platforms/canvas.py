@@ -1,7 +1,7 @@
 """Read Canvas's file names and gradebook.
 
-The formats are those of its content_zipper.rb and gradebook_exporter.rb. An upload is named
-`<name>[_LATE]_<user id>_<attachment id>_<original name>`.
+The formats are those of its content_zipper.rb, gradebook_exporter.rb and gradebook_importer.rb.
+An upload is named `<name>[_LATE]_<user id>_<attachment id>_<original name>`.
 """
 
 import re
@@ -25,9 +25,11 @@ _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[^\W_]{5})_((?P<upload>\d+
 _UPLOAD = r"(?P<name>.*?{})(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<upload>\d+)_.+"
 _UPLOAD_READINGS = [re.compile(_UPLOAD.format(ending)) for ending in ("", r"_\d+")]
 _TEXT_OR_LINK_ENTRY = re.compile(r"(?P<name>.*?)(?P<late>_LATE)?_(?P<id>\d+)_(text|link)\.html")
+_IDENTIFYING = re.compile(
+    r"student|lastname|firstname|id|sis .*id|section|integration id|root account"
+)
 _NOT_MARKS = re.compile(
-    r"student|lastname|firstname|id|sis .*|section|integration id|root account"
-    r"|.*(current|final|override) (score|points|grade)( \(.*\))?"
+    rf"{_IDENTIFYING.pattern}|.*(current|final|override) (score|points|grade)( \(.*\))?"
 )
 
 
@@ -126,6 +128,8 @@ def read_gradebook(rows: Rows, homework: str, column: str | None) -> GradebookLa
     logins = [j for j, title in enumerate(heads[header_row]) if title.startswith("sis ")]
     layout.aliases = {normalise(row[j]): key for key, row in layout.row_of.items() for j in logins}
     _choose_column(rows[header_row:], layout, homework, column)
+    others = [j for j, title in enumerate(heads[header_row]) if not _IDENTIFYING.fullmatch(title)]
+    layout.left_out = set(others) - {layout.column}  # an import sets every column that it is given
     for row in body:
         if "points possible" in map(normalise, row) and len(row) > layout.column:
             layout.maximum = row[layout.column].strip()

@@ -29,6 +29,8 @@ class GradebookLayout:
     row_of: dict[str, list[str]]  # by student id; these are the gradebook's own rows
     names: dict[str, str] = field(default_factory=dict)
     column: int = 0  # for this homework's marks
+    # The columns that gradebook.csv leaves out, since importing them would undo later work.
+    left_out: set[int] = field(default_factory=set)
     maximum: str = ""
     late: set[str] = field(default_factory=set)
     teams: dict[str, set[str]] = field(default_factory=dict)  # by id: the possible team names

@@ -2,7 +2,8 @@
 
 The formats are those of mod/assign's downloader.php and gradingtable.php. A worksheet's headings
 are translated, but their order is fixed: identifier, name (unless marking is blind), details,
-status, team (if any), marker (if any), grade, maximum grade or scale.
+status, three dates (if there are overrides), team (if any), marker (if any), grade, maximum grade
+or scale. The last are the grade's "Last modified" time, and any feedback comments.
 """
 
 import re
@@ -50,12 +51,10 @@ _GROUP_TITLES = {
 _NO = {"no", "nein", "non", "não", "nee", "нет", "否"}
 
 
-def feedback_name(name: str, key: str | None) -> str:
+def feedback_name(name: str, key: str) -> str:
     """Return the path that Moodle's bulk upload expects for this participant's feedback."""
     prefix = re.sub(r"[_/\\]", " ", name).lstrip(". ")
-    if key:
-        prefix += f"_{key}"
-    return f"{prefix}_assignsubmission_file/feedback.html"
+    return f"{prefix}_{key}_assignsubmission_file/feedback.html"
 
 
 def read_path(path: str, roster: Container[str]) -> Submitter | None:
@@ -63,10 +62,12 @@ def read_path(path: str, roster: Container[str]) -> Submitter | None:
     for part in PurePosixPath(path).parts:
         if found := FOLDER.fullmatch(part):
             name, key = found["name"], found["id"]
+            if not key:  # the bulk upload knows a group by its number, so it cannot reach this one
+                return Submitter(name, name, NAME)
             upload_name = feedback_name(name, key)
             if part.endswith("_assignsubmission_file_"):  # before Moodle 4.1
                 upload_name = f"{part}/feedback.html"
-            return Submitter(key or name, name, NAME, feedback_name=upload_name)
+            return Submitter(key, name, NAME, feedback_name=upload_name)
     return None
 
 
@@ -139,15 +140,41 @@ def _choose_column(layout: GradebookLayout, column: str | None) -> None:
         layout.maximum = maximum
 
 
+def _date_columns(layout: GradebookLayout) -> set[int]:
+    """Return the columns in which every cell is a date with a time, a dash or empty."""
+
+    def is_date(cell: str) -> bool:
+        has_year_and_time = re.search(r"\d{4}", cell) and re.search(r"\d[:.]\d\d", cell)
+        return bool(has_year_and_time) or cell.strip(" '") in ("", "-")
+
+    rows = layout.row_of.values()
+    return {j for j in range(len(layout.header)) if all(is_date(row[j]) for row in rows)}
+
+
+def _comment_columns(layout: GradebookLayout) -> set[int]:
+    """Return the columns of feedback comments, which an import would put in place of later ones.
+
+    They follow "Last modified (grade)", which the import needs. In any language, that is the last
+    column with brackets in its title, or with dates or dashes.
+    """
+    rows, width = layout.row_of.values(), len(layout.header)
+    times = [j for j in _date_columns(layout) if any(row[j].strip() for row in rows)]
+    times += [j for j, title in enumerate(layout.header) if re.search("[(（]", title)]
+    last = max(times, default=0)
+    return set(range(last + 1, width)) if last > layout.column + 1 else set()
+
+
 def _read_people(layout: GradebookLayout) -> None:
     """Fill in each participant's name, team and late flag."""
     titles = [normalise(title) for title in layout.header[: layout.column]]
     status = [j for j, title in enumerate(titles) if title in _STATUS_TITLES][-1:]
     columns_named = layout.column > 2 and status != [1]
+    dates = _date_columns(layout) - {j for j, title in enumerate(titles) if title in _GROUP_TITLES}
+    candidates = [j for j in range(2, layout.column) if j not in dates]
     if status:
-        team = list(range(status[0] + 1, layout.column))[:1]
+        team = [j for j in candidates if j > status[0]][:1]
     else:  # in a language not listed above, any of these may be the status or the team
-        status = list(range(2, layout.column))[-3:] or [1]
+        status = candidates[-3:] or [1]
         team = status[-2:]
         layout.notes.append("The worksheet's word for Status is not known here: check who is late.")
     layout.has_teams = any(titles[j] in _GROUP_TITLES for j in team)
@@ -180,6 +207,7 @@ def read_gradebook(rows: Rows, homework: str, column: str | None) -> GradebookLa
     layout = layout_of(NAME, max(wide[:first], key=lambda row: sum(map(bool, row))), found)
     _choose_column(layout, column)
     _read_people(layout)
+    layout.left_out = _comment_columns(layout)
     if locked := _locked_ids(layout):
         layout.notes.append(f"Moodle will not change the locked grades of {', '.join(locked)}.")
     return layout

@@ -32,7 +32,8 @@ def write_reports(
         reports["gradebook.csv"] = class_list.fill_gradebook(
             gradebook, marks, release, class_folder.state.overwrite
         )
-        summary.conflicts = gradebook.conflicts
+        summary.conflicts, summary.zeros = gradebook.conflicts, gradebook.zeros
+        summary.platform = gradebook.layout.platform
         summary.notes += [note for note in gradebook.notes if note not in gradebook.conflicts]
     summary.notes += saving.back_up_edited(class_folder, [*reports, "summary.html"])
     saving.write(class_folder, reports | {"summary.html": summary.page()})

@@ -37,8 +37,8 @@ def written(marks: list[Mark], release: Release) -> bytes:
     """Return written.csv, the written answers. A copy with scores filled in is a marks file."""
     head = ["student_id", "name", "question", "points", "answer", "score", "comment", "submission"]
     rows = [
-        (mark.id, mark.name, name, question.points, mark.written[name], "", "", mark.version)
-        for name, question in release.written.items()
+        (mark.id, mark.name, name, q.points, mark.written[name], "", "", mark.graded_version)
+        for name, q in release.written.items()
         for mark in marks
         if name in mark.written
     ]

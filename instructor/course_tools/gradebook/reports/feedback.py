@@ -25,13 +25,17 @@ def attempted(mark: Mark, question: str) -> bool:
 
 
 def explanations(mark: Mark, release: Release, question: str) -> list[str]:
-    """Return the author's explanations of the hidden tests that an answer failed.
+    """Say why an answer lost points.
 
-    An answer that fails them all has one basic fault, so it gets only the first.
+    That is its cause, such as a syntax error, if the judge found one. Otherwise it is the author's
+    explanations of the hidden tests that it failed. An answer that fails them all has one basic
+    fault, so it gets only the first.
     """
-    if not mark.result or question not in mark.result.questions or not attempted(mark, question):
+    if not mark.result or not (result := mark.result.questions.get(question)):
         return []
-    result, texts = mark.result.questions[question], release.explanations.get(question, {})
+    if result.cause:
+        return [result.cause]
+    texts = release.explanations.get(question, {}) if attempted(mark, question) else {}
     found = list(dict.fromkeys(texts[test] for test in result.failed if test in texts))
     return found if result.hidden[0] else found[:1]
 
@@ -43,8 +47,9 @@ def page(mark: Mark, release: Release) -> bytes:
 
 
 def pages(marks: list[Mark], release: Release) -> dict[str, bytes]:
-    """Return the feedback page of everyone who has a submission or a total, by id."""
-    return {mark.id: page(mark, release) for mark in marks if mark.status != MISSING}
+    """Return the feedback page of everyone who has a submission, a total or a comment, by id."""
+    due = [mark for mark in marks if mark.status != MISSING or any(mark.comments.values())]
+    return {mark.id: page(mark, release) for mark in due}
 
 
 def upload_zip(
@@ -52,7 +57,7 @@ def upload_zip(
 ) -> tuple[bytes, list[str]]:
     """Return the zip for the platform's bulk upload, and the ids whose page it cannot carry."""
     by_file: dict[str, list[Mark]] = {}
-    on_platform = any(mark.reply for mark in marks)
+    on_platform = any(mark.reply or mark.team for mark in marks)
     for mark in (mark for mark in marks if mark.id in by_id):
         by_file.setdefault(mark.reply if on_platform else file_name(mark.id), []).append(mark)
     by_hand = by_file.pop("", [])

@@ -6,17 +6,33 @@ from statistics import mean
 
 from course_tools.gradebook import manual_marks
 from course_tools.gradebook.class_state import Change, LateRule
+from course_tools.gradebook.platforms import canvas, moodle
+from course_tools.gradebook.reports.commands import GradeCommand
 from course_tools.gradebook.reports.feedback import attempted, explanations, file_name
 from course_tools.gradebook.reports.templating import render
 from course_tools.records import GRADED, MISSING, REVIEW, TOTAL, Mark, Release, who
 
 MAX_MISTAKES = 8
+UPLOAD_STEPS = {
+    canvas.NAME: [
+        "Import gradebook.csv under Grades, Import.",
+        "Upload feedback.zip on the assignment's page, with Re-Upload Submissions.",
+    ],
+    moodle.NAME: [
+        "First upload gradebook.csv, with Upload grading worksheet. If you have already uploaded "
+        "feedback, tick the box that allows updating records modified more recently in Moodle, or "
+        "it skips those students.",
+        "Then upload feedback.zip, with Upload multiple feedback files in a zip.",
+    ],
+}
 
 
 @dataclass
 class Section:
     title: str
     items: list[str]
+    advice: str = ""  # what to do about the items
+    commands: list[str] = field(default_factory=list)  # that do it
 
 
 @dataclass
@@ -36,11 +52,9 @@ def _with_reasons(marks: list[Mark]) -> list[str]:
 
 def _has_unchecked_warning(mark: Mark) -> bool:
     """Return whether a question "may be low", and no marker has scored or commented on it."""
-    if not mark.result or TOTAL in mark.entered:
-        return False
-    lost = {name for name, q in mark.result.questions.items() if q.score < q.points}
-    noted = {note.partition(" ")[0] for note in mark.result.notes}
-    return bool((lost & noted) - mark.entered.keys() - mark.comments.keys())
+    commented = {question for question, comments in mark.comments.items() if comments}
+    unchecked = manual_marks.warnings(mark).keys() - mark.entered.keys() - commented
+    return bool(unchecked) and TOTAL not in mark.entered
 
 
 def _non_empty(*sections: Section) -> list[Section]:
@@ -61,6 +75,9 @@ class Summary:
     conflicts: list[str] = field(default_factory=list)  # gradebook cells that differ from ours
     similar: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    zeros: list[str] = field(default_factory=list)  # students whose 0 Moodle may not import
+    platform: str = ""  # of the gradebook
+    command: GradeCommand = field(default_factory=GradeCommand)
 
     def with_status(self, status: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.status == status]
@@ -92,23 +109,47 @@ class Summary:
         """The sections on what the instructor must do before the marks are final."""
         by_hand = [mark for mark in self.marks if mark.id in self.by_hand]
         pages = [f"feedback for {who(m)}, in feedback/{file_name(m.id)}" for m in by_hand]
+        again, review = [self.command.again()], self._without_total(REVIEW)
+        then_run = "Put the saved file in marks/, and run:"
         return _non_empty(
-            Section("Mend the marks files", self.problems),
+            Section(
+                "Mend the marks files",
+                self.problems,
+                "Correct each file, or overrule a marker's score with your own line in "
+                "marks/instructor.csv. Then run:",
+                again,
+            ),
             Section(
                 "Needs review: grade the right file by itself, or give a total",
-                _with_reasons(self._without_total(REVIEW)),
+                _with_reasons(review),
+                "For a total, use the Totals tab of marking.html. Otherwise save the right "
+                "notebook under the student's id, as here, and run:",
+                list(dict.fromkeys(self.command.with_notebook(mark.id) for mark in review)),
             ),
-            Section("No total yet: mark these in marking.html", self._unmarked()),
+            Section("No total yet: mark these in marking.html", self._unmarked(), then_run, again),
             Section(
                 "Marks that may be low: override each, or comment on it",
                 _with_reasons(self._may_be_low()),
+                f"They have a flag in marking.html. {then_run}",
+                again,
             ),
             Section(
                 "Enter the gradebook's mark as a total, or replace it with --overwrite",
                 self.conflicts,
+                "First enter each mark that you want to keep. To replace all the others, run:",
+                [self.command.again("--overwrite")],
             ),
             Section("Send by hand, since the bulk upload cannot take it", pages),
         )
+
+    @property
+    def upload(self) -> list[Section]:
+        """The section on how to return the marks, if the platform is known."""
+        steps = list(UPLOAD_STEPS.get(self.platform, []))
+        if self.zeros:
+            names = ", ".join(self.zeros)
+            steps.append(f"Some versions of Moodle skip a 0. If it did, type one in for {names}.")
+        return _non_empty(Section(f"To return the marks to {self.platform}", steps))
 
     def _describe(self, changes: list[Change]) -> list[str]:
         names = {mark.id: who(mark) for mark in self.marks}
@@ -165,7 +206,7 @@ class Summary:
         counts: Counter[tuple[str, str]] = Counter()
         for mark in (mark for mark in self.marks if mark.result):
             for name, result in mark.result.questions.items():  # type: ignore[union-attr]
-                if not attempted(mark, name):
+                if not attempted(mark, name) and not result.cause:
                     continue
                 texts = explanations(mark, self.release, name)
                 texts = texts or [f"Fails the hidden test {test}." for test in result.failed]
@@ -183,6 +224,8 @@ class Summary:
             f"{len(self.with_status(status))} {status}" for status in (GRADED, REVIEW, MISSING)
         ]
         lines = [f"{', '.join(counts)}; {newly_run} run now."]
-        for section in self.to_do + self.remarks:
+        for section in self.to_do + self.remarks + self.upload:
             lines += [f"{section.title}:", *(f"  {item}" for item in section.items)]
+            if section.advice:
+                lines += [f"  {section.advice}", *(f"    {text}" for text in section.commands)]
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

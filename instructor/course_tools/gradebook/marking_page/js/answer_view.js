@@ -2,8 +2,9 @@
 //
 // Only the output of safe_html.py is inserted as HTML. Everything else is inserted as text.
 
-import { checksum } from "./marks_store.js";
+import { checksum } from "./marks_csv.js";
 import { $, element, message, questions, TOTAL } from "./page_data.js";
+import { deciding } from "./progress.js";
 
 const mutedText = (text) => element("p", { className: "quiet" }, text);
 const listItems = (lines) => lines.map((line) => element("li", {}, line));
@@ -64,7 +65,8 @@ function codeAnswer(submission, name) {
   const shown = code ? element("pre", {}, code) : mutedText(message("noAnswer"));
   if (!tests) return [shown];
   const messages = element("ul", { className: "lines" }, ...listItems(tests.messages));
-  return [shown, mutedText(message("tests", tests.score, ...tests.hidden)), messages];
+  const warnings = tests.warnings.map((text) => element("p", { className: "warning" }, text));
+  return [...warnings, shown, mutedText(message("tests", tests.score, ...tests.hidden)), messages];
 }
 
 const notesOn = (submission) => [submission.file, ...submission.reasons].filter(Boolean);
@@ -95,20 +97,31 @@ function describe(submission, question) {
   return facts.join(" · ");
 }
 
-/** Fill the "Code and figures" box, but only while it is open, since figures are large. */
-export function showCodeAndFigures(submission) {
+let cells; // those of every notebook, which are parsed only once somebody opens one
+
+function output(saved) {
+  if (saved === null) return mutedText(message("omitted"));
+  if (typeof saved === "string") return element("pre", { className: "output" }, saved);
+  const src = `data:image/png;base64,${$(`figure-${saved}`).textContent}`;
+  return element("img", { src, alt: message("figure") });
+}
+
+function notebookCell([index, ...outputs], position) {
+  const { text, html } = cells[index] ?? {};
+  let source = mutedText(message("omitted"));
+  if (html && !$("typed").checked) source = element("div", { className: "prose", innerHTML: html });
+  else if (text !== undefined) source = element("pre", {}, text);
+  const number = element("span", { className: "quiet" }, message("cell", position + 1));
+  return element("section", {}, number, source, ...outputs.map(output));
+}
+
+/** Fill the box with the whole notebook, but only while it is open, since notebooks are large. */
+export function showNotebook(submission) {
+  $("work-box").hidden = !submission.notebook.length;
   $("work").replaceChildren();
   if (!$("work-box").open) return;
-  for (const [position, index] of submission.figures.entries()) {
-    const src = `data:image/png;base64,${$(`figure-${index}`).textContent}`;
-    $("work").append(element("img", { src, alt: message("figure", position + 1) }));
-  }
-  if (submission.omittedFigures)
-    $("work").append(mutedText(message("omittedFigures", submission.omittedFigures)));
-  for (const { name, title } of questions) {
-    const text = submission.code[name];
-    if (text) $("work").append(element("h3", {}, title ?? name), element("pre", {}, text));
-  }
+  cells ??= JSON.parse($("cells").textContent);
+  $("work").append(...submission.notebook.map(notebookCell));
   maskNames($("work"), submission);
 }
 
@@ -127,9 +140,7 @@ export function showSubmission(submission, question, progress) {
   maskNames($("answer"), submission);
   $("notes").replaceChildren(...listItems(notesOn(submission)));
   $("notes-box").open = !$("hide").checked && submission.reasons.length > 0 && question !== TOTAL;
-  const figureCount = submission.figures.length + submission.omittedFigures;
-  $("work-title").textContent = message("work", figureCount);
-  showCodeAndFigures(submission);
+  showNotebook(submission);
 }
 
 function markLine(by, row) {
@@ -152,9 +163,11 @@ export function showOtherMarks(submission, question, progress, inBoxes) {
     return markLine(wholeTeam ? by : `${by} → ${$("hide").checked ? "▒▒▒" : row.id}`, row);
   });
   const onFile = progress.marker?.fileRow(submission.members[0].id, question.name);
-  if (onFile && checksum(onFile) !== checksum(inBoxes)) {
+  if (checksum(onFile) && checksum(onFile) !== checksum(inBoxes)) {
     lines.push(markLine(message("onFile", progress.marker.name), onFile));
   }
+  if (deciding(rows).length < rows.length) lines.push(message("overruled"));
+  if (status === "flagged") lines.push(message("flagged"));
   const byTotal = submission.review || progress.of(submission, TOTAL).status === "done";
   if (question !== TOTAL && byTotal) lines.push(message("byTotal"));
   $("other-marks").replaceChildren(...listItems([...new Set(lines)]));

@@ -2,15 +2,15 @@
 
 import {
   displayName,
-  showCodeAndFigures,
   showGuide,
+  showNotebook,
   showOtherMarks,
   showSubmission,
 } from "./answer_view.js";
 import { storage } from "./local_storage.js";
 import { safeFileName, withoutCopyNumber } from "./marker_names.js";
-import { fromCsv, normaliseComment, normaliseScore, toCsv } from "./marks_csv.js";
-import { checksum, MarksStore } from "./marks_store.js";
+import { checksum, fromCsv, normaliseComment, normaliseScore, toCsv } from "./marks_csv.js";
+import { MarksStore } from "./marks_store.js";
 import {
   $,
   answerIds,
@@ -33,7 +33,7 @@ import {
 } from "./reusable_comments.js";
 
 const MAX_PARTS = 6;
-const STATUS_SYMBOLS = { open: "●", invalid: "!", disagree: "≠", outdated: "↻" };
+const STATUS_SYMBOLS = { open: "●", flagged: "⚑", invalid: "!", disagree: "≠", outdated: "↻" };
 
 let marker; // the MarksStore of the person marking, once they have given a name
 let progress = new Progress();
@@ -105,9 +105,9 @@ function scoreSoFar(one) {
 // Drawing
 
 function drawRosterLine(one) {
-  const { status } = progress.of(one, question);
+  const { status, rows } = progress.of(one, question);
   const button = roster.get(one);
-  button.className = status;
+  button.className = rows.some((row) => row.comment) ? `${status} commented` : status;
   button.lastChild.textContent = STATUS_SYMBOLS[status] ?? scoreSoFar(one);
 }
 
@@ -313,16 +313,17 @@ function onEnter(event) {
 
 /** Start marking under this name, carrying on from that marker's file and stored work. */
 function switchMarker(name) {
+  storage.refresh();
   const wanted = name ? new MarksStore(name) : undefined;
   const refused = wanted?.file?.unreadable;
-  storage.refresh();
+  const chosenPart = marker ? "" : $("part").value.replace("1/1", ""); // before giving a name
   marker = refused ? undefined : wanted;
   submission = undefined;
   if (marker) {
-    marker.mergeFile();
     addAllReusable(marker);
     storage.set(["last marker"], marker.name);
-    $("part").value = storage.get("part", marker.key);
+    if (chosenPart) marker.part = chosenPart;
+    $("part").value = marker.part;
     $("part").value ||= "1/1";
   }
   $("marker").value = marker?.name ?? "";
@@ -373,10 +374,10 @@ function save() {
   if (!marker.rows.length) return showStatus(message("nothingToSave"));
   if (showInvalidRow()) return showStatus(message("mendFirst"));
   const rows = marker.exportRows();
-  const href = URL.createObjectURL(new Blob([toCsv(rows)], { type: "text/csv" }));
+  const href = URL.createObjectURL(new Blob([toCsv(rows, marker.part)], { type: "text/csv" }));
   element("a", { href, download: `${marker.name}.csv` }).click();
   drawCounts();
-  showStatus(message("saved", `${marker.name}.csv`, rows.length));
+  showStatus(message("saved", `${marker.name}.csv`, rows.filter(checksum).length));
 }
 
 /** Load a saved file, and switch to its marker, so that no two files come to hold its rows. */
@@ -387,17 +388,20 @@ async function load(file) {
   const hasAlteredId = (row) => !submissionOf.has(row.id) && row.submission in answerIds;
   if (!rows || rows.some(hasAlteredId)) return refuse("otherFormat");
   const isForThisClass = (row) =>
-    submissionOf.has(row.id) && ["", submissionOf.get(row.id).version].includes(row.submission);
+    submissionOf.has(row.id) && (!row.submission || row.submission in answerIds);
   if (!rows.some(isForThisClass)) return refuse("otherClass");
   switchMarker(withoutCopyNumber(safeFileName(file.name)));
   if (!marker) return;
-  const differing = rows.filter((row) => marker.conflictsWith(row));
+  // A row with no time was edited by hand, so only the marker can say whether it is the newer one.
+  const differing = rows.filter((row) => !row.time && marker.conflictsWith(row));
   const takeAll = !differing.length || confirm(message("differ", differing.length, file.name));
   for (const row of rows) {
     if (takeAll || !differing.includes(row)) marker.importRow(row);
   }
+  const part = rows.find((row) => row.part)?.part;
+  if (part && part !== "1/1") marker.part = part;
   switchMarker(marker.name);
-  showStatus(message("loaded", file.name, rows.length, marker.name));
+  showStatus(message("loaded", file.name, rows.filter(checksum).length, marker.name));
 }
 
 // Setting up
@@ -435,7 +439,7 @@ $("marker").onkeydown = (event) => {
   focusScore();
 };
 $("part").onchange = () => {
-  if (marker) storage.set(["part", marker.key], $("part").value);
+  if (marker) marker.part = $("part").value;
   goTo(question);
 };
 $("hide").onchange = () => {
@@ -448,7 +452,7 @@ $("find").oninput = drawAll;
 $("find").onkeydown = (event) => {
   if (event.key === "Enter" && !event.isComposing) focusScore();
 };
-$("work-box").ontoggle = () => submission && showCodeAndFigures(submission);
+$("work-box").ontoggle = () => submission && showNotebook(submission);
 $("fields").oninput = enter;
 $("score").onkeydown = onScoreKey;
 $("fields").onkeydown = onEnter;

@@ -1,41 +1,28 @@
-// One marker's marks: those in their marks file, and those entered in this browser since.
+// One marker's marks: those that `course grade` had read, and those entered in this browser.
 //
-// A row has the cells of a marks file: id, question, score, comment and submission. In the browser
-// it also has these, which tell newer work from older:
-//   saved   its checksum when it was last saved or loaded
-//   onFile  its checksum in the last file from marks/ that was merged
-//   sent    the checksums that it has been saved with since that merge
-//   among   a few ids from the class in which it was entered
+// A row has the cells of a marks file (id, question, score, comment and submission) and the time
+// when it was entered. Of two rows about one answer, the later counts. A row with no score and no
+// comment withdraws a mark. In the browser, a row also has these:
+//   isSaved  whether it has been saved or loaded since it was entered
+//   among    a few ids from the class in which it was entered
 
+import { withTime } from "./earlier_storage.js";
 import { storage } from "./local_storage.js";
 import { markerKey } from "./marker_names.js";
-import { normaliseComment } from "./marks_csv.js";
-import { marksFiles, submissionOf } from "./page_data.js";
+import { checksum, normaliseComment } from "./marks_csv.js";
+import { instructor, markers, questions, submissionOf } from "./page_data.js";
 
-/** Return the FNV-1a hash of a value's JSON. */
-function hash(data) {
-  const text = JSON.stringify(data);
-  let value = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) value = Math.imul(value ^ text.charCodeAt(i), 0x1000193);
-  return (value >>> 0).toString(36);
-}
-
-/** Return a checksum of what a row says, which is "" for an empty or absent row. */
-export const checksum = (row) =>
-  row?.score || row?.comment ? hash([row.score, row.comment, row.submission]) : "";
-
-const rowKey = (id, question) => JSON.stringify([id, question]);
+const rowKey = ({ id, question }) => JSON.stringify([id, question]);
 
 function indexFile(file) {
   const rows = file.rows.map((row) => ({ ...row, comment: normaliseComment(row.comment) }));
-  return { ...file, rows: new Map(rows.map((row) => [rowKey(row.id, row.question), row])) };
+  return { ...file, rows: new Map(rows.map((row) => [rowKey(row), row])) };
 }
 
-const fileOf = new Map(marksFiles.map((file) => [markerKey(file.name), indexFile(file)]));
+const fileOf = new Map(markers.map((file) => [markerKey(file.name), indexFile(file)]));
 
 const studentIds = [...submissionOf.keys()];
 const SAMPLE_IDS = [studentIds[0], studentIds[studentIds.length >> 1], studentIds.at(-1)];
-const EMPTY_CELLS = { score: "", comment: "", submission: "" };
 
 /**
  * Return whether a stored row was entered for this class, since two sections may share a release.
@@ -43,115 +30,109 @@ const EMPTY_CELLS = { score: "", comment: "", submission: "" };
  */
 const isInThisClass = (row) => [row.id, ...row.among].some((id) => submissionOf.has(id));
 
+const isAboutAnAnswer = (row) =>
+  submissionOf.has(row.id) && questions.some(({ name }) => name === row.question);
+
 export class MarksStore {
   constructor(name) {
     this.key = markerKey(name);
     this.file = fileOf.get(this.key); // as it was when the page was made, if there was one
     this.name = this.file?.name ?? storage.get("marker", this.key) ?? name;
+    this.overrules = this.file?.overrules ?? this.key === instructor;
+    for (const row of this.browserRows.filter((row) => !("time" in row))) {
+      const converted = withTime(row, this.fileRow(row.id, row.question), Boolean(this.file));
+      storage.set(["row", this.key, row.id, row.question], converted);
+    }
   }
 
   /** Return a store for every marker who has a file, or has worked in this browser. */
   static all() {
-    const names = [...marksFiles.map((file) => file.name), ...storage.list("marker")];
+    const names = [...markers.map((file) => file.name), ...storage.list("marker")];
     return [...new Map(names.map((name) => [markerKey(name), new MarksStore(name)])).values()];
   }
 
-  browserRow(id, question) {
-    return storage.get("row", this.key, id, question);
+  /** The marker's part of the class, such as "2/3". */
+  get part() {
+    return storage.get("part", this.key) || this.file?.part || "1/1";
+  }
+
+  set part(value) {
+    storage.set(["part", this.key], value);
+  }
+
+  get browserRows() {
+    return storage.list("row", this.key).filter(isInThisClass);
   }
 
   fileRow(id, question) {
-    return this.file?.rows.get(rowKey(id, question));
-  }
-
-  /** Return whether this browser holds a row that differs from the one in the marker's file. */
-  isEdited(id, question) {
-    const row = this.browserRow(id, question);
-    return Boolean(row) && checksum(row) !== checksum(this.fileRow(id, question));
+    return this.file?.rows.get(rowKey({ id, question }));
   }
 
   /** Return the marker's latest row for an answer, if there is one. */
   row(id, question) {
-    return this.isEdited(id, question) ? this.browserRow(id, question) : this.fileRow(id, question);
+    const [ours, theirs] = [storage.get("row", this.key, id, question), this.fileRow(id, question)];
+    return ours && !(theirs?.time >= ours.time) ? ours : theirs;
   }
 
-  /** All of the marker's rows in this browser. */
+  /** Return whether the marker's latest row for an answer differs from the one in their file. */
+  isEdited(id, question) {
+    return checksum(this.row(id, question)) !== checksum(this.fileRow(id, question));
+  }
+
+  /** The marker's latest row for every answer. */
   get rows() {
-    return storage.list("row", this.key).filter(isInThisClass);
+    const all = [...(this.file?.rows.values() ?? []), ...this.browserRows];
+    return [...new Map(all.map((row) => [rowKey(row), this.row(row.id, row.question)])).values()];
   }
 
   get unsavedRows() {
-    return this.rows.filter((row) => checksum(row) !== row.saved);
+    const isLatest = (row) => row === this.row(row.id, row.question);
+    return this.browserRows.filter((row) => !row.isSaved && isLatest(row));
   }
 
   /** The rows that were saved but are not in marks/. They may still be in the downloads folder. */
   get undeliveredRows() {
-    return this.rows.filter(
-      (row) => checksum(row) === row.saved && this.isEdited(row.id, row.question),
-    );
+    return this.browserRows.filter((row) => row.isSaved && this.isEdited(row.id, row.question));
   }
 
-  /** Change some fields of the row that `changes.id` and `changes.question` name. */
-  update(changes) {
-    const { id, question } = changes;
-    const blank = { ...EMPTY_CELLS, saved: "", onFile: "", sent: [] };
-    const before = this.browserRow(id, question) ?? blank;
+  store({ id, question, score, comment, submission, time }, isSaved) {
     if (!storage.get("marker", this.key)) storage.set(["marker", this.key], this.name);
-    storage.set(["row", this.key, id, question], { ...before, among: SAMPLE_IDS, ...changes });
+    const row = { id, question, score, comment, submission, time, isSaved, among: SAMPLE_IDS };
+    storage.set(["row", this.key, id, question], row);
+  }
+
+  /** Make this the marker's latest row, even if another computer's clock is ahead of this one's. */
+  record(row, isSaved = false) {
+    const known = this.row(row.id, row.question);
+    if (checksum(row) === checksum(known)) return;
+    this.store({ ...row, time: Math.max(Date.now(), (known?.time ?? 0) + 1) }, isSaved);
   }
 
   /** Record a score and a comment for every member of a submission's team. */
   enter({ members, version }, question, score, comment) {
     for (const { id } of members) {
-      this.update({ id, question, score, comment, submission: version });
+      this.record({ id, question, score, comment, submission: version });
     }
   }
 
-  /** Replace the browser's row with one from a file, and count it as saved. */
+  /** Take in a row of a saved file, unless it is known to be older than the marker's latest. */
   importRow(row) {
-    const { id, question, score, comment, submission } = { ...EMPTY_CELLS, ...row };
-    this.update({ id, question, score, comment, submission, saved: checksum(row) });
+    if (!row.time) this.record(row, true);
+    else if (!(this.row(row.id, row.question)?.time > row.time)) this.store(row, true);
   }
 
   /** Return whether importing this row would replace a different one. */
   conflictsWith(row) {
-    const ours = checksum(this.browserRow(row.id, row.question));
-    return ours !== "" && ours !== checksum(row);
-  }
-
-  /** Take in what was changed in the marker's file elsewhere, unless that loses newer work here. */
-  mergeFile() {
-    if (!this.file) return;
-    const fileRows = [...this.file.rows.values()];
-    const fileHash = hash(fileRows.map((row) => [row.id, row.question, checksum(row)]));
-    if (storage.get("merged", this.key, fileHash)) return;
-    const deleted = this.rows
-      .filter((row) => submissionOf.has(row.id) && !this.fileRow(row.id, row.question))
-      .map(({ id, question }) => ({ id, question }));
-    for (const row of [...fileRows, ...deleted]) this.mergeRow(row);
-    storage.set(["merged", this.key, fileHash], true);
-  }
-
-  mergeRow(theirs) {
-    const { id, question } = theirs;
-    const [ours, onFile] = [this.browserRow(id, question), checksum(theirs)];
-    if (ours?.onFile === onFile) return;
-    const oursIsNewer =
-      ours &&
-      checksum(ours) !== onFile &&
-      (ours.sent.includes(onFile) || checksum(ours) !== ours.saved);
-    if (!oursIsNewer) this.importRow(theirs);
-    this.update({ id, question, onFile, sent: oursIsNewer ? ours.sent : [] });
+    const ours = checksum(this.row(row.id, row.question));
+    return ours !== 0 && ours !== checksum(row);
   }
 
   /** Return the rows to write to the marks file, in order, and count them as saved from now on. */
   exportRows() {
-    for (const row of this.unsavedRows) {
-      this.update({ ...row, saved: checksum(row), sent: [...row.sent, checksum(row)] });
-    }
+    for (const row of this.unsavedRows) this.store(row, true);
     const compare = new Intl.Collator("en", { numeric: true }).compare;
     return this.rows
-      .filter(checksum)
+      .filter((row) => checksum(row) || isAboutAnAnswer(row) || row.submission)
       .sort((a, b) => compare(a.question, b.question) || compare(a.id, b.id));
   }
 }

@@ -2,7 +2,7 @@
 
 export const $ = (id) => document.getElementById(id);
 
-export const { storageScope, questions, submissions, answerIds, marksFiles } = JSON.parse(
+export const { storageScope, questions, submissions, answerIds, markers, instructor } = JSON.parse(
   $("data").textContent,
 );
 

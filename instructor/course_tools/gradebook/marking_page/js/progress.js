@@ -2,23 +2,29 @@
 //
 // The status of an answer is the one that manual_marks.py decided. Once an answer is edited in this
 // browser, it has a provisional status until `course grade` reads the saved file. An answer with no
-// score is "open" if it needs one, and "optional" if not.
+// score is "open" if it needs one, "flagged" if its tests' score may be low and nobody has commented
+// on it, and otherwise "optional".
 
-import { parseScore } from "./marks_csv.js";
-import { checksum, MarksStore } from "./marks_store.js";
+import { checksum, parseScore } from "./marks_csv.js";
+import { MarksStore } from "./marks_store.js";
 import { answerIds, questions, TOTAL } from "./page_data.js";
 
-const WORST_FIRST = ["invalid", "disagree", "outdated", "open", "done", "optional"];
+const WORST_FIRST = ["invalid", "disagree", "outdated", "open", "flagged", "done", "optional"];
 
 export const isInRange = (score, question) =>
   parseScore(score) >= 0 && parseScore(score) <= question.maximum;
 
-/** Return whether a row was entered for an answer that the student has replaced since. */
-function isOutdated(row, { version }) {
-  if ("outdated" in row) return row.outdated; // it is from a marks file
-  if (!row.submission || row.submission === version) return false;
-  const answerId = answerIds[row.submission]?.[row.question];
-  return !answerId || answerId !== answerIds[version]?.[row.question];
+/** Return whether a row was entered for an answer that has changed since. */
+function isOutdated({ submission, question }, { version }) {
+  if (!submission || submission === version) return false;
+  const answerId = answerIds[submission]?.[question];
+  return !answerId || answerId !== answerIds[version]?.[question];
+}
+
+/** Return the rows whose scores count: the instructor's, if that has one, or else all. */
+export function deciding(rows) {
+  const overruling = rows.filter((row) => row.overrules && row.score && !row.outdated);
+  return overruling.length ? overruling : rows;
 }
 
 /** Return the provisional status and score of an edited answer, or nothing if it has no score. */
@@ -66,16 +72,19 @@ export class Progress {
       const row = store.row(member.id, question.name);
       if (!checksum(row)) return [];
       const outdated = isOutdated(row, submission);
-      return { ...row, outdated, markerName: store.name, isOwn: store === this.marker };
+      const { name: markerName, overrules } = store;
+      return { ...row, outdated, markerName, overrules, isOwn: store === this.marker };
     });
     const isEdited = this.stores.some((store) => store.isEdited(member.id, question.name));
     const decision = isEdited
-      ? provisionalDecision(rows, question)
+      ? provisionalDecision(deciding(rows), question)
       : member.decisions[question.name];
     if (decision) return { ...decision, rows };
     const hasTotal = question !== TOTAL && this.of(submission, TOTAL).status === "done";
-    const isRequired = member.required.includes(question.name) && !hasTotal;
-    return { status: isRequired ? "open" : "optional", rows };
+    if (hasTotal) return { status: "optional", rows };
+    if (member.required.includes(question.name)) return { status: "open", rows };
+    const isFlagged = member.flagged.includes(question.name) && !rows.length;
+    return { status: isFlagged ? "flagged" : "optional", rows };
   }
 
   /** Return the score that counts so far: a person's, or else that of the tests, if any. */

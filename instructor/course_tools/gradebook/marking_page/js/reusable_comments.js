@@ -58,7 +58,7 @@ export function rewordReusable(marker, question, { text, place }, wording) {
   for (const row of marker.rows) {
     if (row.question !== question || !linesOf(row.comment).includes(text)) continue;
     const lines = row.comment.split("\n").map((line) => (line.trim() === text ? wording : line));
-    marker.update({ ...row, comment: lines.join("\n") });
+    marker.record({ ...row, comment: lines.join("\n") });
   }
 }
 
