@@ -74,6 +74,8 @@ CALLS = {
     "no such class": table("a,k\n5,0\n7,1\n", positive="z"),
     "many classes": table("a,k\n5,0\n7,1\n8,2\n"),
     "unclear comma": table("a;k\n1,234;1\n2,500;0\n"),
+    "two currencies": table("a,k\n$5,0\n€7,1\n"),
+    "codes": table("zip,a,k\n00501,5,0\n02134,7,1\n"),
     "both marks": table("a;k\n1,5;1\n2.5;0\n"),
 }
 

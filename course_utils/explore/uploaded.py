@@ -10,6 +10,7 @@ from course_utils.explore.canvas import MAX_UPLOAD
 from course_utils.settings import tr
 from course_utils.tables import Table, load_table
 from course_utils.tables.files import open_table
+from course_utils.tables.labels import categories
 
 MAX_CLASSES = 20
 
@@ -41,8 +42,8 @@ class UploadedFile:
                 raise ValueError(str(error).removeprefix(path.name).lstrip(":： ")) from None
 
     def _class_counts(self, j: int) -> Counter[str]:
-        column = self._columns[j]
-        return Counter(map(str.casefold, column.cells[~column.gaps]))
+        classes, _ = categories(self._columns[j], {})
+        return Counter(filter(None, classes))
 
     def _likeliest_first(self) -> list[int]:
         """Order the possible labels: those of words or two values first, and from the right."""

@@ -1,12 +1,19 @@
 """One column of a file: which cells are numbers, words or gaps, and the numbers' values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
 
-from course_utils.tables.numbers import is_gap, is_number, parse, parse_alone, possible_marks
+from course_utils.tables.numbers import (
+    currency,
+    is_gap,
+    is_number,
+    parse,
+    parse_alone,
+    possible_marks,
+)
 from course_utils.tables.text import clean
 
 _LEADING_ZERO = re.compile(r"0(?<![\d.,]0)")
@@ -16,6 +23,11 @@ _PLAIN_NUMBER = {mark: re.compile(rf"-?[01]+([{mark}]1+)?([eE][+-]?[01]+)?") for
 
 class ExcelNumber(str):
     """The text of a workbook's numeric cell. Its dot is always a decimal point."""
+
+
+def have_one_length(cells: Collection[str]) -> bool:
+    """Return whether the cells are all digits, as many in each, and at least three."""
+    return len({*map(len, cells)}) == 1 and all(c.isdecimal() and len(c) > 2 for c in cells)
 
 
 def _factorize(cells: np.ndarray | list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -117,6 +129,17 @@ class Column:
         """Whether any number is typed with a dot or a comma."""
         return self.first_number(re.compile("[.,]").search) is not None
 
+    @cached_property
+    def currencies(self) -> set[str]:
+        """The currencies with which its numbers are typed."""
+        return {currency(shape) for shape in self._shapes[1] if is_number(shape)} - {""}
+
+    @cached_property
+    def is_zero_padded(self) -> bool:
+        """Whether its numbers are padded with zeros to one length, of three digits or more."""
+        shapes = [shape for shape in self._shapes[1] if is_number(shape)]
+        return have_one_length(shapes) and any(shape[0] == "0" for shape in shapes)
+
     def values(self, decimal: str) -> np.ndarray:
         """Return the cells as floats, with NaN for all that is no finite number with this mark."""
         if decimal not in self._values:
@@ -145,6 +168,7 @@ class ParsedColumn(Column):
         self.numbers = ~self.gaps
         self.words = self.from_excel = np.zeros(len(parsed), bool)
         self.proven_marks, self.has_marks = set(mark), bool(mark)
+        self.currencies, self.is_zero_padded = set(), False
         self._values = dict.fromkeys(mark or ".,", np.asarray(parsed, float))
 
     def subset(self, rows: np.ndarray) -> Column:

@@ -16,18 +16,20 @@ from typing import Any
 import numpy as np
 
 from course_utils.settings import tr
-from course_utils.tables.column import Column, ParsedColumn
+from course_utils.tables.column import Column, ParsedColumn, have_one_length
 from course_utils.tables.header import Body, Row
 from course_utils.tables.numbers import GAPS, is_number, possible_marks
 from course_utils.tables.text import clean
 
 SEPARATORS = "\t;|,， "  # in order of preference; " " stands for any white space
+_COMMENTS_ON_TOP = re.compile(r"\A\s*(#.*\n\s*)++(?=[^#])")
+# NumPy puts "# " before a header. In "#,size" and in "# of rooms,# of baths" it is part of a name.
+_COMMENT_MARK = re.compile(r"^ *# *(?!of |.*#)(?=[\w\"])", re.MULTILINE)
 
 
 def _normalized(text: str, separator: str) -> tuple[list[str], str]:
     """Return the text's lines, and a separator that is a single ASCII character."""
     if separator == " ":
-        text = re.sub(r"\A(\s*)#(?=\s)", r"\1", text)  # NumPy puts "# " before a header
         return [" ".join(line.split()) for line in text.split("\n")], " "
     if separator == "，":  # `clean` makes the two commas alike again
         return text.translate(str.maketrans("，,", ",，")).split("\n"), ","
@@ -120,6 +122,9 @@ def _read_numbers(
     file_proves_it = not (counts[","] and counts["."]) and any(marks[j] for j in numeric)
     has_decimals, trusted = b"." in data, {}
     for j, values in numeric.items():
+        cells = [*filter(is_number, sample[j])]
+        if have_one_length(cells) and np.any(values < 10 ** min(len(cells[0]) - 1, 18)):
+            continue  # these may be codes, whose leading zeros matter
         if values.dtype.kind == "i" or not has_decimals:
             trusted[j] = values, ""
         elif marks[j] == decimal or file_proves_it:
@@ -146,6 +151,7 @@ class DelimitedText:
     def __init__(self, text: str, names: Collection[str] = ()) -> None:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = _COMMENTS_ON_TOP.sub(lambda top: _COMMENT_MARK.sub("", top[0]), text)
         self.separator = find_separator(text, names)
         self._lines, self._delimiter = _normalized(text.rstrip("\n"), self.separator)
 
@@ -179,9 +185,16 @@ class DelimitedText:
         cleaned = ((line, [*map(clean, cells)]) for line, cells in self._split(1))
         return (row for row in cleaned if any(row[1]))
 
-    def body(self, start: int, sample: list[tuple[str, ...]]) -> Body:
-        """Read the rows from line `start` on. `sample` has the first few cells of each column."""
+    def body(self, start: int, sample: list[tuple[str, ...]], header: int | None) -> Body:
+        """Read the rows from line `start` on. `sample` has the first few cells of each column.
+
+        Copies of line `header` are left out first, or pandas would parse no column as numbers.
+        """
         lines, width, separator = self._lines[start - 1 :], len(sample), self._delimiter
+        copies = []
+        if header and (names := self._lines[header - 1]) in lines and names.count('"') % 2 == 0:
+            copies = [start + i for i, line in enumerate(lines) if line == names]
+            lines = ["" if line == names else line for line in lines]
         data = "\n".join([separator.join(map(str, range(width))), *lines, ""]).encode()
         try:
             parsed = _read_numbers(data, separator, sample)
@@ -206,4 +219,4 @@ class DelimitedText:
         for j, (values, mark) in parsed.items():
             columns[j] = ParsedColumn(values[keep], mark, partial(read_text, j))
         in_order = [columns[j] for j in range(width)]
-        return Body(in_order, line_numbers[keep], line_numbers[too_long].tolist())
+        return Body(in_order, line_numbers[keep], line_numbers[too_long].tolist(), copies, [])

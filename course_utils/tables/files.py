@@ -80,7 +80,7 @@ def _check_file(path: Path, max_bytes: float) -> None:
                 f"文件有 {size}，超过了上限 {limit}（max_bytes=）",
             )
         )
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
         raise ValueError(
             tr(
                 f"{path.suffix} files cannot be read; save it as .xlsx or CSV",
@@ -120,7 +120,10 @@ def open_table(
     if first == len(top):
         raise no_rows_error()
     sample = list(zip(*(to_width(cells, width) for _, cells in top[first:]), strict=True))
-    columns, lines, too_long = source.body(top[first][0], [()] * width if keep_text else sample)
+    header_line = next((line for line, cells in top if cells == header), None)
+    body = source.body(top[first][0], [()] * width if keep_text else sample, header_line)
+    columns, lines, too_long = body.columns, body.lines, body.too_long
+    notes += body.notes
     if not len(lines):
         raise no_rows_error()
 
@@ -137,7 +140,7 @@ def open_table(
     table = RawTable(
         names, columns[span], lines, bool(header), notes, too_long, source.separator, decimal
     )
-    if dropped := sorted([*too_long, *lines[is_header]]):
+    if dropped := sorted([*too_long, *body.headers, *lines[is_header]]):
         where = short_list(dropped)
         table.notes.append(
             tr(

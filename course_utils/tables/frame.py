@@ -11,8 +11,9 @@ from course_utils.settings import tr
 from course_utils.tables import dates, dependence, labels, units
 from course_utils.tables.column import Column
 from course_utils.tables.files import MAX_BYTES, FilePath, naming_file, open_table
-from course_utils.tables.identifiers import is_identifier, is_repeated_id
+from course_utils.tables.identifiers import holds_codes, is_identifier, is_repeated_id
 from course_utils.tables.missing_codes import without_codes
+from course_utils.tables.numbers import are_one_currency
 from course_utils.tables.raw_table import Key, Keys, RawTable
 from course_utils.tables.schema import Field, Kind, Schema
 from course_utils.tables.text import short_list
@@ -145,7 +146,7 @@ def _columns_to_ignore(table: RawTable, others: list[int], numbers_only: bool) -
         share_of_gaps = np.count_nonzero(column.gaps) / len(table.lines)
         if numbers_only and share_of_gaps > 0.5:
             reasons[j] = tr("mostly gaps", "大多缺失")
-        elif numbers_only and not column.is_numeric:
+        elif numbers_only and not (column.is_numeric or units.holds_times(column)):
             reasons[j] = tr("text", "文本")
         elif share_of_gaps == 1:
             reasons[j] = tr("empty", "空列")
@@ -153,6 +154,8 @@ def _columns_to_ignore(table: RawTable, others: list[int], numbers_only: bool) -
             reasons[j] = tr("a row index", "行号")
         elif len(others) > 1 and is_repeated_id(table, j):
             reasons[j] = tr("an id that repeats", "重复出现的编号")
+        elif numbers_only and holds_codes(table, j):
+            reasons[j] = tr("codes, not quantities", "是代码，不是数量")
     return reasons
 
 
@@ -183,6 +186,14 @@ def _read_numbers(table: RawTable, j: int, field: Field) -> tuple[np.ndarray, np
     if field.kind == "date":
         day_first = dates.day_comes_first(column)
         values = parsed = dates.days(column, field.day_first if day_first is None else day_first)
+    elif not are_one_currency(signs := field.currencies | column.currencies):
+        name, both = table.names[j], short_list(sorted(signs))
+        raise ValueError(
+            tr(
+                f"column {name!r} would mix currencies ({both}); convert its amounts to one",
+                f"列 {name!r} 会混用多种货币（{both}）；请换算成同一种",
+            )
+        )
     else:
         parsed = table.values(j, field.decimal_marks)
         values = without_codes(table, table.names[j], parsed, field.values)
@@ -300,14 +311,24 @@ def read(
         table.notes.append(tr(f"Ignored columns: {reasons}.", f"已忽略的列：{reasons}。"))
     may_have_unit = [] if numbers_only else [j for j in [at, *chosen] if j not in as_text]
     unit_of = {j: units.shared_unit(table.columns[j]) for j in may_have_unit}
+    times = [j for j in chosen if j not in as_text and units.holds_times(table.columns[j])]
+    unit_of |= dict.fromkeys(times, units.HOURS)
     _remove_units(table, unit_of)
 
     def new_field(j: int, kind: Kind) -> Field:
+        column, unit = table.columns[j], unit_of.get(j, "")
         marks = set(table.decimal or table.proven_marks(j)) if kind == "number" else set()
-        day_first = dates.day_comes_first(table.columns[j]) if kind == "date" else None
-        return Field(table.names[j], j, kind, unit_of.get(j, ""), marks, day_first, {}, np.empty(0))
+        day_first = dates.day_comes_first(column) if kind == "date" else None
+        signs = column.currencies if kind == "number" else set()
+        return Field(table.names[j], j, kind, unit, signs, marks, day_first, {}, np.empty(0))
 
-    kind = "text" if numbers_only or at in as_text else _label_kind(table.columns[at])
+    codes = [] if numbers_only else [j for j in [at, *chosen] if holds_codes(table, j)]
+    if names := short_list([table.names[j] for j in codes if j not in as_text]):
+        table.notes.append(
+            tr(f"Read as codes, not quantities: {names}.", f"已读作代码而不是数量：{names}。")
+        )
+
+    kind = "text" if numbers_only or at in as_text + codes else _label_kind(table.columns[at])
     classes, values, target = _read_label(table, at, new_field(at, kind), numbers_only)
     if len(distinct := set(classes.tolist()) - {None}) < 2:
         raise ValueError(too_few_classes(list(distinct), target.name))
@@ -323,12 +344,14 @@ def read(
     columns, fields = [], []
     for j in chosen:
         kind = "number" if numbers_only else _feature_kind(table.columns[j])
-        kind = "text" if j in as_text else kind
+        kind = "text" if j in as_text + codes else kind
         column, feature = _read_feature(table, j, new_field(j, kind), numbers_only)
         columns.append(column)
         fields.append(feature)
     _note_dates(table, [f for f in fields if f.position not in as_text])
-    text = [table.names[j] for j in useful if not table.columns[j].is_numeric]
+    text = [
+        table.names[j] for j in useful if not table.columns[j].is_numeric or holds_codes(table, j)
+    ]
     ids = [j for j in others if j not in as_text and is_repeated_id(table, j)]
     schema = Schema(target, fields, table.names, table.has_header, numbers_only, text, ids)
     return Frame(columns, classes, values, table.lines, table.notes, schema, table)

@@ -26,6 +26,9 @@ _SUBJECT_NAME = re.compile(
     re.VERBOSE,
 )
 _CATEGORY_NAME = re.compile("category|type|status|level|zip|post|[类類][别別型]|[邮郵]政")
+_POSTCODE_NAME = re.compile(
+    r"(.* )?(zip|(zip|post|postal) ?code|plz)|[邮郵](政?[编編][码碼]?|[递遞][区區][号號])"
+)
 _POSSIBLE_ID_NAME = re.compile(
     r".*(id|n[or]|num|number|nummer|code|key|[号號]|[码碼])|(n[uú]m[eé]ro|c[oó]digo).*|obs|case"
 )
@@ -65,6 +68,14 @@ def is_identifier(table: RawTable, j: int) -> bool:
         is_serial = values.min() >= 1e5 and np.ptp(np.floor(np.log10(values))) == 0
         is_id = bool(counts_rows or (may_have_id_name and (np.ptp(values) == n - 1 or is_serial)))
     return is_id and column.where(_WHOLE_NUMBER.fullmatch)[column.numbers].all()
+
+
+def holds_codes(table: RawTable, j: int) -> bool:
+    """Return whether column j's numbers are codes, not quantities: 00501, or any postcodes."""
+    column = table.columns[j]
+    return column.is_numeric and (
+        column.is_zero_padded or bool(_POSTCODE_NAME.fullmatch(as_words(table.names[j])))
+    )
 
 
 def is_repeated_id(table: RawTable, j: int) -> bool:

@@ -16,6 +16,10 @@ _CURRENCY = re.compile(
     rf" ?(?:(?:US|HK|NT|R)?\$|[€£¥￥￡₹₩₽]|[美港欧歐日]?元$|円$"
     rf"|(?<=\d) ?(?:{_CURRENCY_CODES})$|^(?:{_CURRENCY_CODES})(?= )) ?"
 )
+_SIGNS_OF_ONE_CURRENCY = [
+    *("$ US$ USD 美元", "$ HK$ HKD 港元", "$ NT$ TWD 元", "$ CAD", "$ AUD", "$ R$"),
+    *("¥ ￥ CNY RMB 元", "¥ ￥ JPY 日元 円", "€ EUR 欧元 歐元", "£ ￡ GBP", "₹ INR"),
+]
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.+)\)|(.*\d)-")
 _EXPONENTS = {"万": "e4", "萬": "e4", "亿": "e8", "億": "e8"}
 
@@ -32,6 +36,17 @@ _TO_PYTHON_SYNTAX = {
     ".": str.maketrans("", "", ", '%") | str.maketrans(_EXPONENTS),
     ",": str.maketrans(",", ".", ". '%") | str.maketrans(_EXPONENTS),
 }
+
+
+def currency(cell: str) -> str:
+    """Return a number's currency as it is typed, such as "$" or "EUR", or else ""."""
+    found = _CURRENCY.search(cell)
+    return found[0].strip() if found else ""
+
+
+def are_one_currency(signs: set[str]) -> bool:
+    """Return whether these signs can all mean the same, as ￥ and 元 can."""
+    return len(signs) < 2 or any(signs <= {*same.split()} for same in _SIGNS_OF_ONE_CURRENCY)
 
 
 def _normalized(cell: str) -> str:

@@ -19,6 +19,7 @@ class Field(NamedTuple):
     position: int
     kind: Kind
     unit: str
+    currencies: set[str]
     decimal_marks: set[str]
     day_first: bool | None
     spellings: dict[str, str]  # of its categories, by `labels.key`
@@ -44,7 +45,8 @@ class Schema(NamedTuple):
     def expected(self, fields: list[Field]) -> Expected:
         """Return the hints with which to find the header of a file that has these fields."""
         names = frozenset(field.name.casefold() for field in fields if self.has_header)
-        words = frozenset(key for field in [*self.features, self.label] for key in field.spellings)
+        every = [*self.features, self.label]
+        words = frozenset(key.casefold() for field in every for key in field.spellings)
         return Expected(names, words, len(self.names))
 
     def locate(self, fields: list[Field], table: RawTable) -> list[int]:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from course_utils.settings import tr
 
@@ -13,10 +14,22 @@ from course_utils.settings import tr
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 
 
+def _misfit(match: CharsetMatch) -> float:
+    """Return how garbled a decoding looks, from 0 up. Valid UTF-8 is right however it looks.
+
+    Nearly all bytes are valid cp1252, so it loses a close call unless it reads as some language.
+    """
+    if match.encoding.startswith("utf"):
+        return -inf
+    return match.chaos + (0.03 if match.encoding == "cp1252" and not match.coherence else 0)
+
+
 def as_text(data: bytes) -> str:
     """Decode bytes with whichever of ENCODINGS fits best, and drop any byte-order mark."""
-    decoded = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if decoded is None or "\0" in str(decoded):
+    # With its usual threshold of 0.2, the library would discard UTF-8 that has many accents.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    decoded = min(matches, key=_misfit, default=None)
+    if decoded is None or _misfit(decoded) >= 0.2 or "\0" in str(decoded):
         raise ValueError(tr("this is not text", "这不是文本"))
     return str(decoded)
 

@@ -3,6 +3,8 @@
 from math import isnan
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from course_utils.tables import numbers
 from course_utils.tables.text import as_text, short_list
@@ -23,6 +25,24 @@ WESTERN = "Größe,Gewicht,Qualität\n170,65,schön\n160,50,mäßig\n"
 )
 def test_bytes_become_the_text_they_were(text, encoding):
     assert as_text(text.encode(encoding)) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("été,élevé,âgé\n1,2,préféré\n")
+@example("áéí,ñú,çãõ\n1,2,3\n")
+@example("# coding: cp1252\n°C,m²,µg\n")
+def test_valid_utf8_is_never_taken_for_another_encoding(text):
+    assert as_text(text.encode()) == text
+
+
+def test_big5_names_above_many_numbers_are_not_taken_for_western_text():
+    text = "類別,臺北,是\n" + "27.5,11.6,93.1\n" * 20
+    assert as_text(text.encode("big5")) == text
+
+
+def test_text_in_an_encoding_that_is_not_tried_is_refused_rather_than_garbled():
+    with pytest.raises(ValueError, match="not text"):
+        as_text("рост,вес,класс\n170,65,нет\n".encode("cp1251"))
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", b"a,b\n1,2\0\n3,4\n"])

@@ -107,3 +107,14 @@ def test_a_time_series_is_recognised_in_any_order(save, name, cells, order):
 )
 def test_other_dates_and_sorted_numbers_make_no_time_series(save, name, cells):
     assert load_frame(save(table_with(name, cells))).times() is None
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_sorted_months_are_a_time_series_though_no_date_shows_which_is_the_day(save, form):
+    times = load_frame(save(table_with("m", MONTHS.strftime(form)))).times()
+    assert np.all(np.diff(times.values) > 0)
+
+
+def test_ids_that_differ_only_in_their_last_of_many_digits_are_different_groups(save):
+    ids = np.repeat(10**17 + np.arange(15), 2)
+    assert len(set(load_frame(save(table_with("user_id", ids))).groups().values)) == 15
