@@ -81,7 +81,7 @@ def runs_in_time(table: RawTable, j: int) -> bool:
     distinct, counts = np.unique(values, return_counts=True)
     if len(distinct) < MIN_TIMES or len(values) < 0.9 * len(table.lines):
         return False
-    is_balanced = np.ptp(counts[1:-1]) == 0  # the first and the last year may be incomplete
+    is_balanced = np.bincount(counts).max() >= 0.6 * len(counts)  # some years may lack a month
     if _is_sorted(values):
         return bool(is_date or is_balanced)
     steps = np.diff(distinct)

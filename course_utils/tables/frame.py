@@ -88,7 +88,7 @@ class Frame:
         By default the column is the first that makes the table a time series, and the result is
         None if there is none. That is a column of dates that are sorted, either way, or evenly
         spaced, as dates of birth are not. Numbers with a name such as "year" count too, if they
-        are sorted with as many rows for each, or evenly spaced with one row for each.
+        are sorted with as many rows for most, or evenly spaced with one row for each.
         """
         table = self._table
         if key is not None:

@@ -90,5 +90,5 @@ def is_repeated_id(table: RawTable, j: int) -> bool:
     if column.is_numeric and not column.where(_WHOLE_NUMBER.fullmatch)[column.numbers].all():
         return False
     filled = ~column.gaps
-    has_digits = column.where(re.compile(r"\d").search)[filled].all()  # a "subject" may be history
+    has_digits = column.where(re.compile(r"\d").search).mean() > 0.5  # a "subject" may be history
     return (5 if is_subject and has_digits else 13) <= column.n_distinct(filled) < filled.sum()

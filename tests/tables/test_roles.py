@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from course_utils import datasets
 from course_utils.tables import load_frame, load_frame_like, load_table
 
 SHOPS = "shop,size,floor,y\n7,1.5,2,0\n9,2.5,1,1\n7,4,3,\n8,3.5,1,1\n,2,2,0\n,6,2,1\n7,5,1,0\n"
@@ -102,6 +103,7 @@ def test_a_time_series_is_recognised_in_any_order(save, name, cells, order):
         ("born", (MONTHS + pd.to_timedelta(SHUFFLE**2, "D")).date[SHUFFLE]),
         ("month", [*range(1, 13)] * 3),
         ("year", np.repeat([2007, 2008, 2009], 10)),
+        ("year", np.repeat(range(1970, 1978), [3, 5, 4, 7, 2, 5, 6, 3])),
         ("age", range(20, 50)),
     ],
 )
@@ -113,6 +115,15 @@ def test_other_dates_and_sorted_numbers_make_no_time_series(save, name, cells):
 def test_sorted_months_are_a_time_series_though_no_date_shows_which_is_the_day(save, form):
     times = load_frame(save(table_with("m", MONTHS.strftime(form)))).times()
     assert np.all(np.diff(times.values) > 0)
+
+
+def test_a_footer_does_not_hide_the_id_of_a_few_patients(save):
+    frame = load_frame(save(table_with("patient", np.repeat(range(6), 3)) + "\nSource: a clinic"))
+    assert list(frame.X) == ["x"]
+
+
+def test_monthly_measurements_with_some_missing_run_in_time():
+    assert load_frame(datasets.path("co2")).times().name == "year"
 
 
 def test_ids_that_differ_only_in_their_last_of_many_digits_are_different_groups(save):
