@@ -32,6 +32,11 @@ def lab(
     open_lab(Path(folder) if folder else None, lang, options)
 
 
+def _names(lists: list[str] | None) -> list[str]:
+    """Return the columns that an option names, with commas between them or by being repeated."""
+    return [name for text in lists or () for name in re.split("[,，]", text)]
+
+
 @app.command()
 def analyze(
     file: Path,
@@ -40,20 +45,28 @@ def analyze(
     features: Annotated[
         list[str] | None, Option(help="Names or 0-based positions, with commas between.")
     ] = None,
+    ignore: Annotated[list[str] | None, Option(help="Columns that are not features.")] = None,
+    categorical: Annotated[
+        list[str] | None, Option(help="Columns of numbers that stand for categories.")
+    ] = None,
+    group: Annotated[
+        str | None, Option(help="Keep rows together that agree in this column, or give 'none'.")
+    ] = None,
+    time: Annotated[
+        str | None, Option(help="Test on rows that are later in this column, or give 'none'.")
+    ] = None,
     max_degree: Annotated[int | None, Option(help="Default: up to 10, as the rows allow.")] = None,
     algorithm: Annotated[
         str | None,
-        Option(help="least_squares, logistic, pocket or pla. --tune has logistic for classes."),
+        Option(help="logistic or least_squares; or pocket or pla, which imply --no-tune."),
     ] = None,
     test: Annotated[Path | None, Option(help="Test rows. Default: a quarter of FILE.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
-    plot: Annotated[Path | None, Option(help="Draw the result in this PNG file.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw the result in this new PNG file.")] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark, if it is unclear.")] = None,
     sheet: Annotated[str | None, Option(help="The sheet, if a workbook has several.")] = None,
     encoding: Annotated[str | None, Option(help="Such as cp1251, if text is garbled.")] = None,
-    tune: Annotated[
-        bool, Option("--tune", help="Choose a penalty too. Takes text, gaps and any label.")
-    ] = False,
+    tune: Annotated[bool, Option(help="Choose a penalty too, or else the degree alone.")] = True,
     task: Annotated[
         str | None, Option(help="classification or regression. Default: as the label looks.")
     ] = None,
@@ -62,26 +75,33 @@ def analyze(
         Path | None, Option(help="A new CSV file for the predictions. Default: beside the rows.")
     ] = None,
 ) -> None:
-    """Choose the degree Q for a table of your own."""
-    from course_utils.commands.analyze.run import Request, run
+    """Find out whether a curve predicts a table of your own better than a line."""
+    from course_utils.commands.analyze.request import Request
+    from course_utils.commands.analyze.run import run
 
     request = Request(
         file=file,
-        label=label,
-        positive=positive,
-        features=features and [name for text in features for name in re.split("[,，]", text)],
+        columns={
+            "label": label,
+            "features": _names(features) or None,
+            "ignore": _names(ignore) + ([] if group in (None, "none") else [str(group)]),
+            "categorical": _names(categorical),
+        },
         reading={"decimal": decimal, "sheet": sheet, "encoding": encoding},
+        positive=positive,
+        group=group,
+        time=time,
         max_degree=max_degree,
         algorithm=algorithm and algorithm.replace("-", "_"),
-        test=test,
-        as_json=as_json,
-        plot=plot,
         tune=tune,
         task=task,
+        test=test,
         predict=predict,
         out=out,
+        plot=plot,
+        as_json=as_json,
     )
-    print(run(request))
+    run(request)
 
 
 def _instructor_apps() -> list[typer.Typer]:

@@ -9,8 +9,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from course_utils import PolynomialClassifier, PolynomialRegressor, classify_conic, datasets, phi
-from course_utils.commands.analyze.plain import _curve
-from course_utils.models.bases import Arnoldi, Legendre
+from course_utils.commands.analyze.analysis import conic
+from course_utils.models.bases import Arnoldi
 from course_utils.models.polynomial import Learner
 
 X, y = datasets.ellipse(200, noise=0.05, rng=0)
@@ -108,8 +108,7 @@ def evaluate(equation, P):
 def test_the_equation_that_analyze_prints_gives_the_scores(Q, kind, offset):
     P = WHOLE + offset
     g = Learner().fit(P, y, Q)
-    as_in_a_sweep = type(g)(Legendre(P, 4), np.pad(g.w, (0, 15 - len(g.w))))
-    curve = _curve(as_in_a_sweep, P, Q)
+    curve = conic(P, g(P), Q)
     assert curve["kind"] == kind
     assert evaluate(curve["equation"], P) == pytest.approx(g(P), abs=2e-3 * np.abs(g(P)).max())
 

@@ -1,1 +1,1 @@
-"""`course analyze`: plain, for two classes and numbers, or tuned, for any table."""
+"""`course analyze`: choose a model for a table, test it on unseen rows, and report."""

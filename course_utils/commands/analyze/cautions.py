@@ -1,52 +1,63 @@
 """Warn of signs that a result should not be taken at face value."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from course_utils.commands.analyze.plain import FOLDS
-from course_utils.models import tasks
-from course_utils.models.tune import Tuning
+from course_utils.commands.analyze.split import FOLDS, Plan
+from course_utils.models import encoding_notes, tasks
+from course_utils.models.features import features
 from course_utils.tables.text import short_list
 
 
-def _reveals_label(x: pd.Series, y: np.ndarray, task: str) -> bool:
-    """Return whether this feature alone almost determines the label."""
-    if task == tasks.REGRESSION and x.dtype.kind == "f":
-        return x.nunique() > 1 and abs(x.corr(pd.Series(y, x.index))) > 0.9999
-    labels_of_each = pd.Series(y, x.index).groupby(x).nunique()
-    return 0 < len(labels_of_each) <= len(y) / 3 and labels_of_each.max() == 1
+def restates_label(x: pd.Series, y: np.ndarray) -> bool:
+    """Return whether x puts nearly all pairs of rows in the label's order, or in its reverse.
+
+    That is Goodman and Kruskal's gamma, which no monotone function of x changes. Categories and
+    classes have no order, so each is first ranked by the other column's mean rank.
+    """
+    is_class, known = y.dtype.kind == "U", x.notna().to_numpy()
+    x, label = x[known], pd.Series(np.unique(y, return_inverse=True)[1][known], x.index[known])
+    if x.dtype == object and 3 * x.nunique() > len(x) or 2 * len(x) < len(y):
+        return False
+    x = label.groupby(x).transform("mean") if x.dtype == object else x
+    label = x.rank().groupby(label).transform("mean") + label / 1e6 if is_class else label
+    i, j = np.random.default_rng(0).integers(len(x), size=(2, 20_000))
+    dx, dy = (np.sign(v[i] - v[j]) for v in (x.to_numpy(), label.to_numpy()))
+    ordered = np.count_nonzero(dx * dy)
+    gamma, share = (0.995, 0.9) if is_class else (0.93, 0.6)
+    return bool(ordered > share * np.count_nonzero(dy) and abs(dx @ dy) > gamma * ordered)
 
 
-def _label_leak(result: Tuning, X: Any, y: np.ndarray) -> str:
-    if result.e_val.min() > 1e-3 * result.e_val[0].min():
-        return ""
-    found = "Validation is all but perfect: check that no feature gives the label away"
-    if suspects := [name for name in X if _reveals_label(X[name], y, result.task)]:
-        return f"{found}, as {short_list(suspects)} seems to."
-    return f"{found}."
+def cautions(result: Any, X: Any, y: Any, plan: Plan, losses: Any, lines: Any) -> Iterator[str]:
+    """Yield the warnings, given the chosen model's loss on each test row, and that row's line."""
+    X, y = X.iloc[plan.train].drop(columns=plan.facts["time"] or [], errors="ignore"), y[plan.train]
+    if suspects := short_list([name for name in X if restates_label(X[name], y)]):
+        yield (
+            f"Check that no feature gives the label away, as {suspects} seems to. If it is not "
+            "known before the label is, leave it out with --ignore."
+        )
+    elif result.e_val.min() <= 1e-3 * result.e_val[0].min():
+        yield "Validation is all but perfect. Check that the features do not give the label away."
+    if shared := np.isin(plan.groups[plan.test], plan.groups[plan.train]).sum():
+        yield f"{shared} test row(s) have a copy or their group in training, which flatters them."
+    if result.task == tasks.CLASSIFICATION:
+        classes, counts = np.unique(y, return_counts=True)
+        if rare := short_list(classes[counts < FOLDS]):
+            yield f"These classes have under {FOLDS} training rows: {rare}."
+        return
+    squares, few = np.sort((y - y.mean()) ** 2), 1 + len(y) // 200
+    if len(y) >= 30 and squares[-few:].sum() > squares.sum() / 2:
+        yield (
+            f"The {few} most extreme label(s) make up most of the squared error, so these figures "
+            "say little of the other rows. Check those labels, or predict the label's logarithm."
+        )
+    if len(losses) >= 10 and losses.max() > losses.sum() / 2:
+        yield f"One test row, on line {lines[losses.argmax()]}, makes up most of the test error."
 
 
-def _rare_classes(y: np.ndarray) -> str:
-    classes, counts = np.unique(y, return_counts=True)
-    if rare := classes[counts < FOLDS].tolist():
-        return f"Classes with under {FOLDS} training rows: {short_list(rare)}."
-    return ""
-
-
-def _extreme_labels(y: np.ndarray) -> str:
-    squares = np.sort((y - y.mean()) ** 2)
-    few = 1 + len(y) // 200
-    if len(y) < 30 or squares[-few:].sum() < squares.sum() / 2:
-        return ""
-    return (
-        f"The {few} most extreme label(s) make up most of the squared error, so these figures say "
-        "little of the other rows. Check those labels, or predict the label's logarithm."
-    )
-
-
-def cautions(result: Tuning, X: Any, y: np.ndarray) -> list[str]:
-    """Return warnings about a leaked label, rare classes or extreme labels."""
-    of_labels = _rare_classes if result.task == tasks.CLASSIFICATION else _extreme_labels
-    return [caution for caution in (_label_leak(result, X, y), of_labels(y)) if caution]
+def unfamiliar(model: Any, X: Any) -> list[str]:
+    """Return notes on new categories in X, and on values far outside the training range."""
+    return encoding_notes.describe_unfamiliar(model._fit.coding, features(X, model._textual))

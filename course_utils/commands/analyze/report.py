@@ -1,0 +1,71 @@
+"""Write the report of `course analyze`."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from course_utils.commands.analyze.analysis import Analysis
+from course_utils.models.tune import format_number
+from course_utils.tables.text import short_list
+
+TIME = "The rows run in time by {time}, so models are tried on later rows (undo: --time none)."
+GROUP = "Rows with the same {group} are related, so they stay on one side (undo: --group none)."
+COPIES = "Some rows are identical, so all copies of a row stay on one side (undo: --group none)."
+RANDOM = "The rows are taken to be independent, and are split at random (see --group and --time)."
+SEARCH = """
+Each degree Q was fitted by {algorithm} {how}, in {folds} folds of {train_rows:,} training rows.
+An error is {measure}, and E_val is the error in validation.
+{table}
+The choice is the lowest degree whose gap to the best is within its standard error (±).
+"""
+
+
+def _lines(found: Analysis) -> Iterator[str]:
+    facts, result, figure = found.facts, found.result, found.result.format_error
+    classes, split, positive = facts["classes"], facts["split"], facts["positive"]
+    kind = f"has {len(classes)} classes ({short_list(classes)})" if classes else "is a quantity"
+    how = " (inferred; --task overrides)" * facts["task_inferred"]
+    yield f"The label {facts['label']} {kind}, so this is {facts['task']}{how}."
+    has_copies = split["groups"] < len(found.y) - facts["test_rows"] * facts["test_file"]
+    reasons = [TIME] * bool(split["time"]) + ([GROUP] if split["group"] else [COPIES] * has_copies)
+    yield ("\n".join(reasons) or RANDOM).format(**split)
+    if split["unused_rows"]:
+        yield f"That leaves {split['unused_rows']:,} row(s) on neither side."
+    yield f"The features are {short_list(facts['features'], 40)}."
+    yield from (note for note in facts["notes"] if note not in facts["warnings"])
+    how = f"at {len(result.penalties)} penalties λ" if result.penalty else "with no penalty"
+    measure = "the share of mistakes" if classes else "the root mean squared error"
+    table = repr(result).removesuffix(result.note).rstrip()
+    yield SEARCH.format(**facts, how=how, measure=measure, table=table)
+
+    yield f"{'':37}{'E_val':>11}{'test error':>12}" + "  test log loss" * ("test_log_loss" in facts)
+    guess = f"Baseline: always the {'commonest class' if classes else 'mean'}"
+    for name, Q in [(guess, 0), ("Best line", 1), ("Chosen", result.degree)]:
+        if row := Q in found.tests and found.tests[Q].figures:
+            name += f": Q = {Q}, λ = {format_number(row['penalty'])}" if Q else ""
+            last = f"{row['test_log_loss']:15.3f}" if "test_log_loss" in row else ""
+            name = "Chosen: the baseline" if name == "Chosen" else name
+            yield f"{name:37}{figure(row['e_val']):>11}{figure(row['test_error']):>12}{last}"
+    error, low, high = map(figure, [facts["test_error"], *facts["test_interval"]])
+    rows = f"{facts['test_rows']:,} rows {'of the test file' if facts['test_file'] else 'held out'}"
+    yield f"\nTest error: {error}, 95% interval {low} to {high}, on {rows}."
+    if (auc := facts["auc"]) is not None:
+        yield f"The AUC is {auc:.3f}, where guessing gives 0.5 and a perfect ranking gives 1."
+    if classes and len(classes) <= 12:
+        yield "The confusion matrix counts test rows by true class (down) and prediction (across):"
+        with pd.option_context("display.unicode.east_asian_width", True):
+            yield pd.DataFrame(facts["confusion"], classes, classes).to_string()
+    if curve := facts["curve"]:
+        yield f"\nCurve: {curve['description']}\n  {curve['equation']}"
+        yield "  where x₁ is {}, x₂ is {}, and ○ (+1) is {}.".format(*facts["features"], positive)
+    yield from (f"\nWarning: {warning}" for warning in facts["warnings"])
+    yield f"\nWas a curve worth it? {facts['conclusion']}"
+    if path := facts.get("predictions_file"):
+        yield f"\nRefitted on all {len(found.y):,} rows, the model wrote its predictions to {path}:"
+        yield short_list(
+            [p if classes else format_number(p, 6) for p in facts["predictions"][:11]], 10
+        )
+
+
+def describe(found: Analysis) -> str:
+    return "\n".join(_lines(found))
