@@ -71,9 +71,11 @@ def _merge(history: History, file: MarksFile) -> None:
     latest, before, now = map(by_answer, (history.latest, snapshot.lines, file.lines))
     for answer in now | before:
         lines, known = now.get(answer, []), _time(latest.get(answer, []))
-        if is_new_save:
-            if lines and _time(lines) >= known:
+        if is_new_save and lines:
+            if _time(lines) >= known:
                 latest[answer] = lines
+        elif is_new_save and not (file.deleted > 0 and known <= file.saved):
+            continue  # the page never had this line
         elif _is_edited(lines, before.get(answer, [])):
             time = max(file.modified, known + 1)
             latest[answer] = [replace(line, time=time) for line in lines or [MarkLine(*answer)]]

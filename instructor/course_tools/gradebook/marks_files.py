@@ -3,9 +3,10 @@
 Nothing here writes to them. This module checks only a file's format: `mark_history` finds each
 person's latest marks, and `manual_marks` decides which of those count.
 
-The marking page adds a `stamp` to each line, such as "t1799000000000 3664298 1799000060000 2/3".
-Its parts are when the mark was entered, a checksum that shows whether the line was edited later,
-when the file was saved, and the marker's part of the class. Times are in milliseconds since 1970.
+The marking page adds a `stamp` to each line, such as "t1799000000000 3664298 1799000060000 40 2/3".
+It has the time when the mark was entered, and a checksum that shows whether the line was edited
+later. The rest is about the file: when it was saved, with how many lines, and the marker's part of
+the class. Times are in milliseconds since 1970.
 """
 
 import csv
@@ -27,7 +28,9 @@ EXTRA_CELLS = "it has more cells than titles; put quotes round a cell with a com
 _NO_HEADER = f"no row has the titles {', '.join(REQUIRED_COLUMNS)} and comment"
 _SYSTEM_FILE = re.compile(r"\.|~\$|Thumbs\.db$|desktop\.ini$")  # hidden files and editors' locks
 _COLUMN_SPELLINGS = {"studentid": "student_id", "id": "student_id", "comments": "comment"}
-_STAMP = re.compile(r"t(?P<time>\d{1,15}) (?P<checksum>\w+) (?P<saved>\d{1,15}) (?P<part>\d/\d)")
+_STAMP = re.compile(
+    r"t(?P<time>\d{1,15}) (?P<checksum>\d+) (?P<saved>\d{1,15}) (?P<count>\d{1,9}) (?P<part>\d/\d)"
+)
 
 Row = tuple[str, list[str]]  # where a row is in its file, and its cells
 
@@ -70,6 +73,7 @@ class MarksFile:
     error: str = ""  # why the whole file could not be read
     saved: int = 0  # when the marking page saved it, if it did
     part: str = ""  # of the class, such as "2/3"
+    deleted: int = 0  # how many of the lines that it was saved with are gone
 
     @property
     def is_csv(self) -> bool:
@@ -167,7 +171,9 @@ def _line(file: MarksFile, row: dict[str, str], extra_cells: list[str]) -> MarkL
     elif file.is_csv and score.isdigit() and re.fullmatch(r"\d\d?", comment):
         line.error = f"is the score {score},{comment}? Write it with a point, or in quotes"
     if stamp := _STAMP.fullmatch(clean(row.get("stamp", ""))):
-        file.saved, file.part = max((file.saved, file.part), (int(stamp["saved"]), stamp["part"]))
+        if (saved := int(stamp["saved"])) > file.saved:
+            file.saved, file.part, file.deleted = saved, stamp["part"], int(stamp["count"])
+        file.deleted -= saved == file.saved
         entered, is_edited = int(stamp["time"]), stamp["checksum"] != str(checksum(line))
         line.time = max(file.modified, entered + 1) if is_edited else entered
     return line

@@ -30,7 +30,7 @@ def png(colour="red"):
 
 
 def without_time_of_saving(path):
-    return re.sub(rb" \d+ 1/1\r", b"", path.read_bytes())
+    return re.sub(rb" \d+ \d+ 1/1\r", b"", path.read_bytes())
 
 
 def test_only_valid_figures_are_included_and_each_once(monkeypatch):
@@ -370,6 +370,18 @@ def test_a_page_opened_before_a_correction_does_not_undo_it(computer, homework):
     Tab(laptop, homework).save()
     assert homework.grade() == expected
     assert homework.manual.notes == []
+
+
+def test_a_file_can_be_corrected_as_soon_as_it_arrives(computer, homework):
+    (tab := Tab(computer(), homework, "Ann")).type("1\n2\n")
+    tab.save()
+    homework.grade()
+    tab.type("3\n")
+    text = tab.save().read_text("utf-8").replace("1002,w1,2,", "1002,w1,7,")
+    homework.file("Ann").write_text(re.sub("1001,w1.*\n", "", text), "utf-8")
+    assert homework.scores() == {"1002": 7, "1003": 3}
+    tab.save()
+    assert homework.scores() == {"1002": 7, "1003": 3}
 
 
 def test_a_mistyped_id_is_gone_once_the_file_is_corrected(computer, homework):

@@ -89,7 +89,7 @@ class SimulatedComputer:
         saved = next(self.course.clock)
         table = [["student_id", "question", "score", "comment", "submission", "stamp"]]
         for answer, x in self.lines.items():
-            stamp = f"t{x.time} {checksum(x)} {saved} 1/1"
+            stamp = f"t{x.time} {checksum(x)} {saved} {len(self.lines)} 1/1"
             table.append([*answer, x.score_text, x.comment, x.submission, stamp])
         self.course.write(path, table)
 
@@ -192,7 +192,7 @@ class Course:
         if (path := self.homework.file(person)) not in self.in_file:
             return
         if score is None:
-            self.grade()  # or the line would look like one that the page never had
+            self.grade()  # nothing can be known of a line that no run has read
         table = rows(path)
         row = table[1 + index % (len(table) - 1)] if table[1:] else None
         if not row or not row[2] or row[2] == score:

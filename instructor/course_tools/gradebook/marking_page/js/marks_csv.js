@@ -44,18 +44,18 @@ function readCell(cell) {
   return unquoted.replace(/^'(?=[=+@-])/, "").trim();
 }
 
-function writeRow(row, saved, part) {
+function writeRow(row, aboutFile) {
   const { id, question, score, comment, submission, time } = row;
   // The score 7 beside the comment 5 would look like the number 7,5, so it is written 7.0.
   const isAmbiguous = /^\d+$/.test(score) && /^\p{Nd}{1,2}$/u.test(comment);
   const cells = [id, question, isAmbiguous ? `${score}.0` : score, comment, submission];
-  return [...cells, `t${time} ${checksum(row)} ${saved} ${part}`].map(writeCell).join(",");
+  return [...cells, `t${time} ${checksum(row)} ${aboutFile}`].map(writeCell).join(",");
 }
 
 /** Return the text of a marks file. Excel needs the byte-order mark to see that it is UTF-8. */
 export function toCsv(rows, part) {
-  const saved = Date.now();
-  return `\ufeff${[HEADER, ...rows.map((row) => writeRow(row, saved, part))].join("\r\n")}\r\n`;
+  const aboutFile = `${Date.now()} ${rows.length} ${part}`;
+  return `\ufeff${[HEADER, ...rows.map((row) => writeRow(row, aboutFile))].join("\r\n")}\r\n`;
 }
 
 /**
@@ -72,7 +72,7 @@ export function fromCsv(text) {
   return lines.map((line) => {
     const [id, question, score, comment, submission, stamp = ""] = line.slice(1).map(readCell);
     const row = { id, question, score: normaliseScore(score), comment, submission };
-    const [, time, sum, part] = stamp.match(/^t(\d+) (\d+) \d+ (\S+)$/) ?? [];
+    const [, time, sum, part] = stamp.match(/^t(\d+) (\d+) \d+ \d+ (\S+)$/) ?? [];
     return Number(sum) === checksum(row) ? { ...row, time: Number(time), part } : row;
   });
 }
