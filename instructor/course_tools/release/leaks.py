@@ -9,6 +9,7 @@ from course_tools.release.assign import Assigned
 MARKER = re.compile(
     r"^.*#\s*(BEGIN )?SOLUTION\b.*|^\s*#\s*(HIDDEN|DRAW)\b.*|^\s*hidden: true", re.M
 )
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 _COMMON = ("import ", "from ", "for ")
 
 
@@ -41,13 +42,13 @@ def _tagged(nb: NotebookNode, tag: str) -> list[str]:
 def _refuse_solution_lines(made: Assigned, files: list[str]) -> None:
     """Refuse any telling line of a solution in the prose, and all of them in code.
 
-    Given code and support files may share some lines with a solution, as a worked example does.
+    Given code, fenced code and support files may share some lines with a solution, as a worked example does.
     """
     stubs = _tagged(made.student, "otter_answer_cell")
     for stub in stubs:
         if re.search(r"^\s*\.\.\.$", stub, re.M) and stub.count("(") != stub.count(")"):
             raise ValueError("part of a solution would reach students: # SOLUTION hides one line")
-    prose = [cell.source for cell in made.student.cells if cell.cell_type != "code"]
+    prose = [_FENCED.sub("", c.source) for c in made.student.cells if c.cell_type != "code"]
     everything = [cell.source for cell in made.student.cells] + files
     in_prose, anywhere = (" ".join(" ".join(texts).split()) for texts in (prose, everything))
     for solution in _tagged(made.solution, "otter_assign_solution_cell"):

@@ -295,7 +295,8 @@ def test_a_worked_example_may_share_a_line_with_a_solution_but_not_all(tmp_path)
     lines = ["millimetres = [3, 0, 4, 12, 0]", "wettest = max(millimetres) / 25.4"]
     solution = "\n".join(f"{line}  # SOLUTION" for line in lines)
     asked = question("q1", "", solution, "assert 0.4 < wettest < 0.5")
-    release(str(save(tmp_path, [new_code_cell(lines[0]), *asked])), KEY, tmp_path / "some")
+    shown = [new_code_cell(lines[0]), new_markdown_cell(f"```python\n{lines[0]}\n```")]
+    release(str(save(tmp_path, [*shown, *asked])), KEY, tmp_path / "some")
     with pytest.raises(ValueError, match="in their copy too"):
         release(
             str(save(tmp_path, [new_code_cell("\n".join(lines)), *asked])), KEY, tmp_path / "all"
