@@ -98,6 +98,13 @@ def test_two_test_rows_confirm_nothing(analyzed, saved):
     assert facts["verdict"] == "unconfirmed"
 
 
+def test_one_test_row_is_refused(course, saved):
+    assert (
+        "use --predict"
+        in course("analyze", saved(rings(40)), "--test", saved(rings(1), "b.csv")).err
+    )
+
+
 def test_the_report_says_what_the_json_does(course, analyzed, tmp_path):
     arguments = [PENGUINS, "--label", "body_mass_g", "--max-degree", 2]
     facts = analyzed(*arguments)

@@ -15,18 +15,22 @@ from course_utils.tables.text import short_list
 def restates_label(x: pd.Series, y: np.ndarray) -> bool:
     """Return whether x puts nearly all pairs of rows in the label's order, or in its reverse.
 
-    That is Goodman and Kruskal's gamma, which no monotone function of x changes. Categories and
-    classes have no order, so each is first ranked by the other column's mean rank.
+    That is Goodman and Kruskal's gamma, which no monotone function of x changes. Categories get an
+    order from the labels of half the rows, and classes from their mean rank in x.
     """
-    is_class, known = y.dtype.kind == "U", x.notna().to_numpy()
-    x, label = x[known], pd.Series(np.unique(y, return_inverse=True)[1][known], x.index[known])
-    if x.dtype == object and 3 * x.nunique() > len(x) or 2 * len(x) < len(y):
+    rng, is_class = np.random.default_rng(0), y.dtype.kind == "U"
+    label = pd.Series(np.unique(y, return_inverse=True)[1], x.index)
+    if x.dtype == object:
+        half = rng.random(len(x)) < 0.5
+        x = x.map(label[half].groupby(x[half]).mean()).mask(half)
+    x, label = x.dropna(), label[x.notna()]
+    if 4 * len(x) < len(y):
         return False
-    x = label.groupby(x).transform("mean") if x.dtype == object else x
     label = x.rank().groupby(label).transform("mean") + label / 1e6 if is_class else label
-    i, j = np.random.default_rng(0).integers(len(x), size=(2, 20_000))
+    i, j = rng.integers(len(x), size=(2, 20_000))
     dx, dy = (np.sign(v[i] - v[j]) for v in (x.to_numpy(), label.to_numpy()))
     ordered = np.count_nonzero(dx * dy)
+    # x must also tell most pairs apart: one that is nearly constant is seldom out of order.
     gamma, share = (0.995, 0.9) if is_class else (0.93, 0.6)
     return bool(ordered > share * np.count_nonzero(dy) and abs(dx @ dy) > gamma * ordered)
 

@@ -48,7 +48,7 @@ def _effect(ax: Axes, found: Analysis, X: Any, y: np.ndarray, name: str) -> None
         ax.scatter(x, y, s=8, color=plots.GREY, alpha=0.5)
     for output in means:
         ax.plot(values, means[output], "o" if is_text else "-", lw=2, label=output)
-    ax.set_title("the chosen model" + ", averaged over the rest" * (not is_alone), size=10)
+    ax.set_title("the chosen model" if is_alone else "averaged over the other features", size=10)
     ax.set(xlabel=name, ylabel=output if means.shape[1] == 1 else "")
     ax.tick_params("x", rotation=30 * (is_text or name in found.dates))
     if 1 < means.shape[1] <= 10:

@@ -8,10 +8,12 @@ from course_utils.commands.analyze.analysis import Analysis
 from course_utils.models.tune import format_number
 from course_utils.tables.text import short_list
 
-TIME = "The rows run in time by {time}, so models are tried on later rows (undo: --time none)."
-GROUP = "Rows with the same {group} are related, so they stay on one side (undo: --group none)."
-COPIES = "Some rows are identical, so all copies of a row stay on one side (undo: --group none)."
-RANDOM = "The rows are taken to be independent, and are split at random (see --group and --time)."
+SPLITS = {
+    "time": "The rows run in time by {time}, so tests use later rows (undo: --time none).",
+    "group": "Rows with the same {group} are related, and stay on one side (undo: --group none).",
+    "copies": "{copies:,} row(s) are identical to others, and stay with them (undo: --group none).",
+    "unused_rows": "That leaves {unused_rows:,} row(s) out of both training and testing.",
+}
 SEARCH = """
 Each degree Q was fitted by {algorithm} {how}, in {folds} folds of {train_rows:,} training rows.
 An error is {measure}, and E_val is the error in validation.
@@ -20,17 +22,16 @@ The choice is the lowest degree whose gap to the best is within its standard err
 """
 
 
-def _lines(found: Analysis) -> Iterator[str]:
+def lines(found: Analysis) -> Iterator[str]:
+    """Yield the report: what was done, then the figures, the warnings and the verdict."""
     facts, result, figure = found.facts, found.result, found.result.format_error
     classes, split, positive = facts["classes"], facts["split"], facts["positive"]
     kind = f"has {len(classes)} classes ({short_list(classes)})" if classes else "is a quantity"
-    how = " (inferred; --task overrides)" * facts["task_inferred"]
+    how = " (inferred; --task overrides)" if facts["task_inferred"] else ""
     yield f"The label {facts['label']} {kind}, so this is {facts['task']}{how}."
-    has_copies = split["groups"] < len(found.y) - facts["test_rows"] * facts["test_file"]
-    reasons = [TIME] * bool(split["time"]) + ([GROUP] if split["group"] else [COPIES] * has_copies)
-    yield ("\n".join(reasons) or RANDOM).format(**split)
-    if split["unused_rows"]:
-        yield f"That leaves {split['unused_rows']:,} row(s) on neither side."
+    yield from (sentence.format(**split) for key, sentence in SPLITS.items() if split[key])
+    if not any(split[key] for key in SPLITS):
+        yield "The rows seem independent, and are split at random (see --group and --time)."
     yield f"The features are {short_list(facts['features'], 40)}."
     yield from (note for note in facts["notes"] if note not in facts["warnings"])
     how = f"at {len(result.penalties)} penalties λ" if result.penalty else "with no penalty"
@@ -38,13 +39,14 @@ def _lines(found: Analysis) -> Iterator[str]:
     table = repr(result).removesuffix(result.note).rstrip()
     yield SEARCH.format(**facts, how=how, measure=measure, table=table)
 
-    yield f"{'':37}{'E_val':>11}{'test error':>12}" + "  test log loss" * ("test_log_loss" in facts)
+    has_log_loss = "test_log_loss" in facts
+    yield f"{'':37}{'E_val':>11}{'test error':>12}{'  test log loss' if has_log_loss else ''}"
     guess = f"Baseline: always the {'commonest class' if classes else 'mean'}"
-    for name, Q in [(guess, 0), ("Best line", 1), ("Chosen", result.degree)]:
+    chosen = "Chosen" if result.degree else "Chosen: the baseline"
+    for name, Q in [(guess, 0), ("Best line", 1), (chosen, result.degree)]:
         if row := Q in found.tests and found.tests[Q].figures:
             name += f": Q = {Q}, λ = {format_number(row['penalty'])}" if Q else ""
-            last = f"{row['test_log_loss']:15.3f}" if "test_log_loss" in row else ""
-            name = "Chosen: the baseline" if name == "Chosen" else name
+            last = f"{row['test_log_loss']:15.3f}" if has_log_loss else ""
             yield f"{name:37}{figure(row['e_val']):>11}{figure(row['test_error']):>12}{last}"
     error, low, high = map(figure, [facts["test_error"], *facts["test_interval"]])
     rows = f"{facts['test_rows']:,} rows {'of the test file' if facts['test_file'] else 'held out'}"
@@ -61,11 +63,6 @@ def _lines(found: Analysis) -> Iterator[str]:
     yield from (f"\nWarning: {warning}" for warning in facts["warnings"])
     yield f"\nWas a curve worth it? {facts['conclusion']}"
     if path := facts.get("predictions_file"):
-        yield f"\nRefitted on all {len(found.y):,} rows, the model wrote its predictions to {path}:"
-        yield short_list(
-            [p if classes else format_number(p, 6) for p in facts["predictions"][:11]], 10
-        )
-
-
-def describe(found: Analysis) -> str:
-    return "\n".join(_lines(found))
+        yield f"\nThe predictions, from a new fit on all {len(found.y):,} rows, are in {path}:"
+        shown = [p if classes else format_number(p, 6) for p in facts["predictions"][:11]]
+        yield short_list(shown, 10)

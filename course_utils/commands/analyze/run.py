@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 from course_utils import tables
 from course_utils.commands.analyze import outputs, report
@@ -18,19 +19,17 @@ def run(request: Request) -> None:
     if request.plot:
         outputs.check_new(request.plot, "--plot", ".png")
     try:
-        frames = [frame := tables.load_frame(request.file, **request.columns, **request.reading)]
+        frames = [tables.load_frame(request.file, **request.columns, **request.reading)]
+        load_like = partial(tables.load_frame_like, frames[0], **request.reading)
         if request.test:
-            frames += [
-                tables.load_frame_like(frame, request.test, labelled=True, **request.reading)
-            ]
+            frames.append(load_like(path=request.test, labelled=True))
         if request.predict:
-            new = tables.load_frame_like(frame, request.predict, labelled=False, **request.reading)
-            outputs.check_new(
-                out := request.out or outputs.beside(request.predict), "--out", ".csv"
-            )
+            new = load_like(path=request.predict, labelled=False)
+            out = request.out or outputs.beside(request.predict)
+            outputs.check_new(out, "--out", ".csv")
         found = analyze(frames, request)
     except ValueError as error:  # the library asks for label=, and the command for --label
-        text = re.sub(_ARGUMENT, lambda m: f"--{m[1]}" + " '" * bool(m[2]), str(error))
+        text = re.sub(_ARGUMENT, lambda m: f"--{m[1]}" + (" '" if m[2] else ""), str(error))
         text = text.replace("--ignore", "--group") if f"'{request.group}'" in text else text
         raise ValueError(text.replace(" (max_bytes=)", "")) from None
     try:
@@ -41,4 +40,5 @@ def run(request: Request) -> None:
 
             outputs.write_new(request.plot, png(found))
     finally:  # a file that cannot be written must not cost the result of the search
-        print(json.dumps(found.facts, indent=2) if request.as_json else report.describe(found))
+        lines = [json.dumps(found.facts, indent=2)] if request.as_json else report.lines(found)
+        print("\n".join(lines))

@@ -13,6 +13,8 @@ FOLDS = 5
 
 
 class Plan(NamedTuple):
+    """The positions of the training and test rows, and the `facts` of the split for --json."""
+
     train: np.ndarray
     test: np.ndarray
     folds: list[Split]  # of the training rows
@@ -78,8 +80,11 @@ def plan(frames: list[Frame], X: Any, y: np.ndarray, stratified: bool, request: 
     else:
         folds = _at_random(y[train], groups[train], FOLDS, stratified)
     facts = {"group": group and group.name, "time": time and time.name}
+    if request.test and len(test) < 2:
+        raise ValueError("the test file needs two rows or more; for one, use --predict")
     if len(test) < 2 or len(folds) < 2 or np.all(y[train] == y[train[0]]):
         by = " and".join(f" by {name} (see --{flag})" for flag, name in facts.items() if name)
-        raise ValueError(f"too few rows to split{by} into two folds, two labels and two test rows")
-    facts |= {"groups": len(np.unique(groups[:N])), "unused_rows": len(y) - len(train) - len(test)}
+        raise ValueError(f"too few rows to split{by}, or the training rows all have one label")
+    facts["copies"] = 0 if group else N - len(np.unique(groups[:N]))
+    facts["unused_rows"] = len(y) - len(train) - len(test)
     return Plan(train, test, folds, groups, times, facts)

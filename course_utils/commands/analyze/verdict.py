@@ -67,26 +67,23 @@ class Tested:
     def pooled(self, units: np.ndarray) -> np.ndarray:
         """Return one loss for each unit, with the same mean as the rows' losses."""
         n = units.max() + 1
-        return (
-            np.bincount(units, self.losses) * n / len(units) if 1 < n < len(units) else self.losses
-        )
+        totals = np.bincount(units, self.losses)
+        return totals * n / len(units) if 1 < n < len(units) else self.losses
 
     def interval(self, units: np.ndarray) -> tuple[float, float]:
         """Return the test error's 95% interval, in which each unit counts once."""
-        n, error = units.max() + 1, self.figures["test_error"]
-        return (
-            of_error_rate(np.arange(n) < round(error * n))
-            if self.is_rate
-            else of_root_mean(self.pooled(units))
-        )
+        if not self.is_rate:
+            return of_root_mean(self.pooled(units))
+        n = units.max() + 1
+        return of_error_rate(np.arange(n) < round(self.errors.mean() * n))
 
     def standing(self, rival: "Tested", units: np.ndarray) -> int:
         """Return a key of STANDINGS. Its sign is that of the figures as the report prints them."""
-        sign = np.sign(np.sign(np.subtract(rival.printed, self.printed)).sum())
-        winner = units.max() and clear_winner(self.pooled(units), rival.pooled(units))
+        sign = int(np.sign(np.sign(np.subtract(rival.printed, self.printed)).sum()))
+        winner = clear_winner(self.pooled(units), rival.pooled(units)) if units.max() else 0
         # One huge error makes a paired test inconclusive, so a much higher loss needs no test.
-        winner = 2 if self.losses.mean() > 1.2 * rival.losses.mean() else winner
-        return int(sign * (2 if winner == (1 if sign > 0 else 2) else 1))
+        loses = winner == 2 or self.losses.mean() > 1.2 * rival.losses.mean()
+        return 2 * sign if (winner == 1 if sign > 0 else loses) else sign
 
 
 def judge(result: Tuning, X: Any, y: np.ndarray, plan: Plan) -> tuple[dict[int, Tested], dict]:
@@ -106,6 +103,6 @@ def judge(result: Tuning, X: Any, y: np.ndarray, plan: Plan) -> tuple[dict[int, 
     else:
         key = "contradicted" if worst == -2 else "unconfirmed"
     does = " and ".join(STANDINGS[standing].format(NAMES[q]) for q, standing in standings.items())
-    text = VERDICTS[key] + f" On the test rows, {NAMES[min(Q, 2)]} does {does}." * bool(does)
-    text += " So keep the line." * (key == "line" and worst > 0)
+    text = VERDICTS[key] + (f" On the test rows, {NAMES[min(Q, 2)]} does {does}." if does else "")
+    text += " So keep the line." if key == "line" and worst > 0 else ""
     return tests, {"verdict": key, "conclusion": text}
