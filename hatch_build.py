@@ -23,7 +23,7 @@ DATA += ["data/README.md"]
 NOTEBOOKS = ["notebooks/**/*.ipynb"]
 # The instructor's wheel carries the course's sources, for `course release` and `course site`.
 SOURCES = [*LIBRARY, *DATA, *NOTEBOOKS, "pyproject.toml", "hatch_build.py", "README.md"]
-SOURCES += ["notebooks/src/*", "instructor/hw*.md", "instructor/example.py"]
+SOURCES += ["requirements.lock", "notebooks/src/*", "instructor/hw*.md", "instructor/example.py"]
 SOURCES += ["instructor/**/address.json", "course_utils/*/address.json"]
 
 # An editable install normally writes a .pth file. Python skips that file if iCloud has marked it

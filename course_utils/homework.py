@@ -20,10 +20,14 @@ _ALLOWED = {"n_terms", "zero_one_error", "__getattr__", "<module>"}
 
 
 class UsedLibrary(AssertionError):
-    """An answer called the library function that it was meant to implement.
+    """An answer called the library function that it was meant to implement."""
 
-    The message is the same for every test, so feedback shows it even for a hidden one.
-    """
+
+def used_library_message() -> str:
+    return tr(
+        "Write this yourself, without the library's version.",
+        "请自己实现，不要调用库里现成的版本。",
+    )
 
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
@@ -69,12 +73,7 @@ def own(function: Callable, *modules: str) -> Callable:
         finally:
             sys.setprofile(before)
         if used:
-            raise UsedLibrary(
-                tr(
-                    "Write this yourself, without the library's version.",
-                    "请自己实现，不要调用库里现成的版本。",
-                )
-            )
+            raise UsedLibrary(used_library_message())
         return result
 
     return watched

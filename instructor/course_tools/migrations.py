@@ -30,15 +30,6 @@ def address_files() -> list[Path]:
     return [path for folder in folders for path in ROOT.glob(f"{folder}/address.json")]
 
 
-def unnumbered_result(path: Path) -> Result | None:
-    """Load a result that was stored before the grading rules were numbered, if it still holds.
-
-    Later rules only ever give more, so full marks stand, and any other result is graded again.
-    """
-    result = versioned_json.load(Result, path) if path.exists() else None
-    return result if result and result.full else None
-
-
 def _notebooks_sent(
     class_folder: ClassFolder, layout: GradebookLayout | None
 ) -> Iterator[tuple[str, list[Cell]]]:

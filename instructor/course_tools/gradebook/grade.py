@@ -64,7 +64,7 @@ def _in_language(language: str) -> Iterator[None]:
 
 def _autograder_files(folder: ReleaseFolder) -> autograder.Files:
     """Return the files of the autograder zip, unless edited tests are not yet in it."""
-    files, edited = autograder.unzipped(folder.zip.read_bytes()), folder.edited_tests()
+    files, edited = folder.files(), folder.edited_tests()
     if edited and edited != autograder.tests(files):
         raise ValueError(f"the tests have been edited; run `course retest {folder.root}` first")
     return files

@@ -1,24 +1,29 @@
-"""What grading takes from a release: its record, its tests, and the names that they ask for."""
+"""Read from a release what grading needs: its record, its tests, and the names they ask for."""
 
 import ast
 import io
+import json
 import re
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from course_tools import versioned_json
+from course_tools.judge.job import Settings
 from course_tools.records import Blank, Release
 
 Files = dict[str, bytes]
 OUR_CODE = ("files/course_utils/", "files/course_tools/")  # where the zip holds our packages
+SETTINGS = "judge.json"
+_IMPORT = re.compile(r"^(?:from [\w.]+ )?import (?:\([^)]*\)|.*)", re.MULTILINE)
 DEFINED = re.compile(r"^(?:def |class )?([A-Za-z_]\w*) *[(=:]", re.MULTILINE)
 _ASSIGNED_TOGETHER = re.compile(r"^(\w+(?:, *\w+)+) *=", re.MULTILINE)
 
 
 @dataclass
 class ReleaseFolder:
-    """What `course release` wrote."""
+    """The folder that `course release` wrote."""
 
     root: Path
     record: Release
@@ -37,8 +42,16 @@ class ReleaseFolder:
     def solution(self) -> Path:
         return self.root / f"instructor/{self.record.name}_solution.ipynb"
 
+    def files(self) -> Files:
+        """Return the autograder zip's files. If it has no settings, they come from this folder."""
+        files = unzipped(self.zip.read_bytes())
+        if SETTINGS in files or not self.solution.exists():
+            return files
+        given = [p.relative_to(self.root / "student") for p in self.root.glob("student/**/*")]
+        return with_settings(files, self.solution.read_bytes(), [p.as_posix() for p in given])
+
     def edited_tests(self) -> Files:
-        """The tests that `course retest` unpacked for the instructor."""
+        """Return the tests that `course retest` unpacked for the instructor."""
         paths = sorted((self.root / "instructor/tests").glob("*.py"))
         return {f"tests/{path.name}": path.read_bytes() for path in paths}
 
@@ -56,24 +69,38 @@ def tests(files: Files) -> Files:
     return {name: data for name, data in files.items() if re.fullmatch(r"tests/[^/]+\.py", name)}
 
 
-def working_files(autograder: Files) -> Files:
-    """What lies beside a notebook while it runs: the tests and the master's support files."""
-    support = {
+def support_files(files: Files) -> Files:
+    """Return the master's own files, such as data, by the names that a notebook opens them by."""
+    return {
         name.removeprefix("files/"): data
-        for name, data in autograder.items()
+        for name, data in files.items()
         if name.startswith("files/") and not name.startswith(OUR_CODE)
     }
-    return support | tests(autograder)
+
+
+def with_settings(files: Files, solution: bytes, handed_out: Collection[str]) -> Files:
+    """Add what the judge must know of the solution, and of which support files students have."""
+    cells = json.loads(solution)["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    private = sorted(support_files(files).keys() - set(handed_out))
+    known = {"imports": _IMPORT.findall(code), "private_files": private}
+    return files | {SETTINGS: json.dumps(known, indent=1).encode()}
+
+
+def settings(files: Files) -> Settings:
+    otter = json.loads(files.get("otter_config.json", "{}"))
+    known = json.loads(files.get(SETTINGS, "{}"))
+    return Settings(otter.get("seed"), otter.get("seed_variable"), **known)
 
 
 def defined(code: str) -> set[str]:
-    """The names that start a definition or an assignment. The code need not parse."""
+    """Return the names that start a definition or an assignment. The code need not parse."""
     together = re.findall(r"\w+", " ".join(_ASSIGNED_TOGETHER.findall(code)))
     return {*DEFINED.findall(code), *together}
 
 
 def _asked_for(source: bytes) -> set[str]:
-    """A test function is handed the names in its signature. Doctests use any name they like."""
+    """Return the names that a file of tests reads: its functions' parameters, or any word."""
     try:
         body = ast.parse(source).body
     except SyntaxError:
@@ -86,7 +113,7 @@ def _asked_for(source: bytes) -> set[str]:
 
 
 def answer_names(files: Files, blank: Blank) -> dict[str, list[str]]:
-    """For each question, the names that the student must define."""
+    """Return, for each question, the names that the student must define."""
     blanks = defined("\n".join(blank.stubs))
     return {
         PurePosixPath(path).stem: sorted(_asked_for(source) & blanks)

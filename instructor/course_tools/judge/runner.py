@@ -1,32 +1,26 @@
-"""Grade notebooks, each in a process of its own, under caps on time, memory and processes."""
+"""Grade notebooks, each with a judge and a student's process of its own, under limits on time."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Sequence
 from dataclasses import asdict
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 from course_tools import versioned_json
 from course_tools.judge import autograder, watchdog
-from course_tools.paths import PACKAGE
+from course_tools.judge.job import Job
+from course_tools.judge.processes import Processes
 from course_tools.records import Blank, Cell, Result
-from course_tools.student_process import sandbox as bubblewrap
-from course_tools.student_process.job import Job
-from course_utils import paths
 from course_utils.settings import tr
 
 CELL_SECONDS = 20.0
 CELLS_A_RUN = 20  # a whole submission may take this many limits
 MAX_STOPS = 40
-FORKS = sys.platform == "linux"  # Windows cannot, and macOS's libraries do not survive it
-_IMPORT = re.compile(r"^\s*(from [\w.]+ import (?:\([^)]*\)|.*)|import .*)", re.MULTILINE)
+# Only libraries' names, since the worker's memory becomes the student's.
+_IMPORT = re.compile(r"^ *(from [\w.]+ import (?:\([\w\s,]*\)|[\w, ]+)|import [\w., ]+)", re.M)
 # What the worker imports ahead if a student's code has the word. Students choose only from these.
 _POPULAR = {
     "plot": "import matplotlib.pyplot",
@@ -36,33 +30,12 @@ _POPULAR = {
 }
 
 
-def _environment(home: Path) -> dict[str, str]:
-    """None of the instructor's variables."""
-    packages = dict.fromkeys([paths.PACKAGE.parent, PACKAGE.parent])
-    kept = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
-    places = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"]
-    ones = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX", "LOKY_MAX_CPU_COUNT"]
-    return {
-        **kept,
-        **dict.fromkeys(places, str(home)),
-        **dict.fromkeys([*ones, "PYTHONUTF8", "PYTHONSAFEPATH", "PIP_NO_INDEX"], "1"),
-        **dict.fromkeys(["PYTHONHASHSEED", "PYTHONBREAKPOINT"], "0"),
-        "MPLBACKEND": "agg",
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join([*map(str, packages), *bubblewrap.libraries()]),
-    }
-
-
-def _lend_fonts(home: Path) -> None:
-    """Or matplotlib would search the whole system for fonts again."""
-    from matplotlib import get_cachedir
-
-    for cache in Path(get_cachedir()).glob("fontlist-*.json"):
-        shutil.copy(cache, home)
-
-
 class Runner:
-    """Use it in a `with` block. Any number of threads may call `grade`."""
+    """Grades the notebooks of one homework. Any number of threads may call `grade`.
+
+    with Runner(files, blank, sandbox=True) as runner:
+        result = runner.grade(cells)
+    """
 
     def __init__(
         self,
@@ -70,28 +43,27 @@ class Runner:
         blank: Blank,
         *,
         sandbox: bool,
+        users: bool = False,
         seconds: float = CELL_SECONDS,
         language: str = "en",
         private: Sequence[Path] = (),
     ) -> None:
-        """`files` are the autograder's. The sandbox hides the folders in `private`."""
-        self.files = autograder.working_files(files)
+        """`files` are the autograder zip's, and `seconds` is the limit for one step.
+
+        Each process runs in a `sandbox` that hides the folders in `private`, or under one of
+        separate `users`, or with neither.
+        """
         self.answers = autograder.answer_names(files, blank)
+        self.settings = autograder.settings(files)
         self.blank, self.seconds, self.language = blank, seconds, language
-        self._temporary = TemporaryDirectory(ignore_cleanup_errors=True)
-        self._job, self._home = (Path(self._temporary.name, name) for name in ("job", "home"))
-        self._home.mkdir()
-        self._job.mkdir()
-        for name, data in self.files.items():
-            (self._job / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._job / name).write_bytes(data)
-        self._sandbox = []
-        if sandbox:
-            bubblewrap.require(self._job)
-            self._sandbox = bubblewrap.command(self._job, private)
-        self._worker: subprocess.Popen | None = None
-        self._lock, self._closed = Lock(), False
-        self._running: list[list[int]] = []
+        tests, support = autograder.tests(files), autograder.support_files(files)
+        given = {n: data for n, data in support.items() if n not in self.settings.private_files}
+        code = [*blank.given, *(data.decode(errors="replace") for data in tests.values())]
+        self._imports = list(dict.fromkeys(_IMPORT.findall("\n".join(code))))
+        self._processes = Processes(
+            support | tests, given, sandbox=sandbox, users=users, private=private
+        )
+        self._closed = False
 
     def __enter__(self) -> "Runner":
         return self
@@ -99,96 +71,51 @@ class Runner:
     def stop(self) -> None:
         """End what is running, and start nothing more."""
         self._closed = True
-        for pids in list(self._running):
-            watchdog.kill(pids)
+        self._processes.stop()
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
-        if self._worker:
-            self._worker.kill()
-            self._worker.communicate()
-        self._temporary.cleanup()
-
-    def _start(
-        self, libraries: list[str], imports: list[str], request: list | None = None
-    ) -> subprocess.Popen:
-        module = "course_tools.student_process.worker"
-        with (self._home / "stderr").open("ab") as stderr:
-            return subprocess.Popen(
-                [sys.executable, "-m", module, json.dumps([libraries, imports, request])],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stderr,
-                cwd=self._home,
-                env=_environment(self._home),
-                start_new_session=True,
-            )
+        self._closed = True
+        self._processes.close()
 
     def warm_up(self, code: str = "") -> None:
         """Start the worker, with what the homework imports and what `code` seems to."""
-        if self._worker or not FORKS:
-            return
-        tests = [data.decode(errors="replace") for data in autograder.tests(self.files).values()]
-        imports = _IMPORT.findall("\n".join([*self.blank.given, *tests]))
         libraries = [line for word, line in _POPULAR.items() if word in code]
-        if any("plot" in line for line in [*libraries, *imports]):
-            _lend_fonts(self._home)
-        self._worker = self._start(libraries, list(dict.fromkeys(imports)))
+        self._processes.warm_up(libraries, self._imports)
 
-    def _fork(self, request: list) -> int:
-        with self._lock:
-            self.warm_up()
-            assert self._worker and self._worker.stdin and self._worker.stdout
-            if self._worker.poll() is None:
-                self._worker.stdin.write(json.dumps(request).encode() + b"\n")
-                self._worker.stdin.flush()
-            if answer := self._worker.stdout.readline():
-                return int(answer)
-        said = (self._home / "stderr").read_text("utf-8", "replace").strip().rpartition("\n")[2]
-        raise OSError(f"the grading worker stopped. {said}")
-
-    @contextmanager
-    def _process(self, folder: Path) -> Iterator[list[int]]:
-        with ExitStack() as stack:
-            box = stack.enter_context(bubblewrap.opened(self._sandbox)) if self._sandbox else None
-            request = [str(self._job), str(folder), box]
-            if FORKS:
-                pids = [self._fork(request)]
-            else:
-                pids = [stack.enter_context(self._start([], [], request)).pid]
-            if box:
-                pids.append(box)
-            self._running.append(pids)
-            stack.callback(self._running.remove, pids)
-            stack.callback(watchdog.kill, pids)
-            yield pids
-
-    def _attempt(self, job: Job, budget: float) -> watchdog.Outcome:
-        with TemporaryDirectory(dir=self._temporary.name, ignore_cleanup_errors=True) as name:
+    def _attempt(self, job: Job, budget: float, deadline: float) -> watchdog.Outcome:
+        with TemporaryDirectory(dir=self._processes.folder, ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / "job.json").write_text(json.dumps(asdict(job)))
             (folder / "events").touch()
-            with self._process(folder) as pids:
-                return watchdog.Watchdog(pids, self.seconds, budget).watch(folder / "events")
+            with self._processes.pair(folder) as (judge, student):
+                dog = watchdog.Watchdog(judge, student, self.seconds, budget, deadline)
+                return dog.watch(folder / "events")
 
-    def grade(self, cells: list[Cell]) -> Result:
-        """A step that must be stopped is left out of a fresh attempt, so it costs only itself."""
-        job = Job(cells, self.blank, self.answers, self.language, self.seconds)
-        limit, spent, starved = CELLS_A_RUN * self.seconds, 0.0, False
+    def grade(self, cells: list[Cell], budget: float | None = None, wall: float = inf) -> Result:
+        """Grade a notebook, in `budget` seconds of its own and `wall` seconds by the clock.
+
+        A step that has to be stopped is left out of a fresh attempt, so it costs only itself.
+        """
+        self.warm_up()
+        job = Job(cells, self.blank, self.answers, self.settings, self.language, self.seconds)
+        budget, deadline = budget or CELLS_A_RUN * self.seconds, time.monotonic() + wall
+        spent, starved = 0.0, False
         while len(job.stopped) <= MAX_STOPS and not self._closed:
-            outcome = self._attempt(job, limit - spent)
+            outcome = self._attempt(job, budget - spent, deadline)
             if outcome.result:
                 result = versioned_json.typed(Result, json.loads(outcome.result))
                 result.retry |= starved and not result.full
                 return result
             spent, starved = spent + outcome.seconds, starved or outcome.starved
-            if spent >= limit:
+            if spent >= budget or time.monotonic() >= deadline:
                 reason = tr(
-                    f"it was still running after {limit:g} seconds", f"{limit:g} 秒后仍未运行完"
+                    f"it was still running after {budget:g} seconds", f"{budget:g} 秒后仍未运行完"
                 )
                 return Result(reason=reason, retry=True)
-            if not outcome.step or outcome.step in job.stopped:
-                break
-            job.stopped[outcome.step] = outcome.stop
+            job.progress = outcome.progress or job.progress
+            if outcome.stop:
+                if not outcome.step or outcome.step in job.stopped:
+                    break
+                job.stopped[outcome.step] = outcome.stop
         reason = tr("the grading process stopped without a result", "评分进程没有给出结果就停止了")
         return Result(reason=reason, retry=True)

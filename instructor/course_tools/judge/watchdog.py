@@ -1,4 +1,4 @@
-"""Watch a submission's process from outside, where no loop can ignore it."""
+"""Hold an attempt's processes to their limits from outside, where no loop can ignore them."""
 
 import os
 import signal
@@ -9,24 +9,27 @@ from pathlib import Path
 
 import psutil
 
-from course_tools.student_process.job import CRASH, FULL, MEMORY, PROCESSES, RESULT, STEP, TIME
-from course_tools.student_process.sandbox import MAX_PROCESSES
+from course_tools.judge.job import AGAIN, CRASH, PROCESSES, PROGRESS, RESULT, STEP, STOP, TIME
+from course_tools.judge.sandbox import MAX_PROCESSES
 
-READ_SECONDS, LOOK_SECONDS = 0.004, 0.05
+READ_SECONDS, CHECK_SECONDS = 0.004, 0.05
 PATIENCE = 10  # on a busy machine, a step may take this many times its limit by the wall clock
-MAX_RESULT_BYTES = 1_000_000
 
 
 @dataclass
 class Outcome:
-    result: bytes = b""  # JSON; empty if the process was stopped
+    """How an attempt ended: with a result, by being stopped, or by asking for another."""
+
+    result: bytes = b""  # as JSON
+    again: bool = False
+    progress: str = ""  # the last that the judge saved
     step: str = ""  # the last that it began
-    stop: str = ""
+    stop: str = ""  # why that step was stopped
     seconds: float = 0
     starved: bool = False  # it was stopped without having had its time
 
 
-def _family(pids: list[int]) -> list[psutil.Process]:
+def _with_descendants(pids: list[int]) -> list[psutil.Process]:
     found = []
     for pid in pids:
         with suppress(psutil.Error):
@@ -41,7 +44,7 @@ def _end(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
-def _thin(family: list[psutil.Process], roots: list[int]) -> None:
+def _end_extra_processes(family: list[psutil.Process], roots: list[int]) -> None:
     """End the student's extra processes. In a sandbox, each root has one child that is ours."""
     ours = set(roots)
     if len(roots) > 1:
@@ -54,7 +57,7 @@ def _thin(family: list[psutil.Process], roots: list[int]) -> None:
 
 def kill(pids: list[int]) -> None:
     """End these processes and all that they started. A sandbox's first takes the rest along."""
-    _end(_family(pids[::-1]))
+    _end(_with_descendants(pids[::-1]))
     if os.name == "posix":
         with suppress(OSError):
             os.killpg(pids[0], signal.SIGKILL)
@@ -68,8 +71,10 @@ def _is_alive(pid: int) -> bool:
 
 
 class _Clock:
-    """Counts time spent computing or asleep, but not time spent waiting for a processor. So a
-    mark does not depend on what else the machine is doing."""
+    """Counts time spent computing or asleep, but not time spent waiting for a processor.
+
+    So a mark does not depend on what else the machine is doing.
+    """
 
     def __init__(self) -> None:
         self.seconds, self.wall = 0.0, time.monotonic()
@@ -89,55 +94,64 @@ class _Clock:
 
 
 class Watchdog:
-    """`pids` are the submission's process and, if it has a sandbox, the first process there.
-    A step may take `limit` seconds, and the whole `budget`."""
+    """Reads the judge's events, and stops an attempt whose step passes a limit."""
 
-    def __init__(self, pids: list[int], limit: float, budget: float) -> None:
-        self.pids, self.limit, self.budget = pids, limit, budget
+    def __init__(
+        self, judge: list[int], student: list[int], limit: float, budget: float, deadline: float
+    ) -> None:
+        """Each list has the id of a process and, if it has a sandbox, of the first one there.
+
+        A step may take `limit` seconds, and all of them `budget`. The wall clock must not pass
+        `deadline`.
+        """
+        self.judge, self.student = judge, student
+        self.limit, self.budget, self.last_wall_deadline = limit, budget, deadline
         self.outcome, self.clock = Outcome(), _Clock()
         self._begin("")
 
     def _begin(self, step: str) -> None:
-        self.outcome.step, self.thinned = step, False
+        self.outcome.step, self.ended_extras = step, False
         allowed = self.limit if step else self.budget  # before its first step, it is starting
         self.deadline = min(self.clock.seconds + allowed, self.budget)
-        self.wall_deadline = time.monotonic() + PATIENCE * allowed
+        self.wall_deadline = min(time.monotonic() + PATIENCE * allowed, self.last_wall_deadline)
 
-    def _hear(self, line: bytes) -> None:
+    def _read_event(self, line: bytes) -> None:
         if line.startswith(RESULT):
             self.outcome.result = line.removeprefix(RESULT)
         elif line.startswith(STEP):
-            self._begin(line.removeprefix(STEP).decode(errors="replace"))
-        elif line == FULL:
-            self.outcome.stop = MEMORY
+            self._begin(line.removeprefix(STEP).decode())
+        elif line.startswith(PROGRESS):
+            self.outcome.progress = line.removeprefix(PROGRESS).decode()
+        elif line.startswith(STOP):
+            self.outcome.stop = line.removeprefix(STOP).decode()
+        self.outcome.again = line == AGAIN
 
-    def _look(self) -> None:
-        self.clock.advance(family := _family(self.pids))
+    def _check_limits(self) -> None:
+        family = _with_descendants(self.student)
+        self.clock.advance([*family, *_with_descendants(self.judge)])
         self.outcome.seconds = self.clock.seconds
         self.outcome.starved = self.clock.wall > self.wall_deadline
         if self.outcome.starved or self.clock.seconds > self.deadline:
             self.outcome.stop = TIME
-        elif len(family) > MAX_PROCESSES and self.thinned:
+        elif len(family) > MAX_PROCESSES and self.ended_extras:
             self.outcome.stop = PROCESSES
         elif len(family) > MAX_PROCESSES:  # an earlier step may have started them
-            _thin(family, self.pids)
-            self.thinned = True
+            _end_extra_processes(family, self.student)
+            self.ended_extras = True
 
     def watch(self, events: Path) -> Outcome:
         outcome, unread = self.outcome, b""
         with events.open("rb") as file:
-            while True:
-                alive = _is_alive(self.pids[0])  # before reading, so that its last words are read
-                news = file.read(MAX_RESULT_BYTES)
-                *lines, unread = (unread + news).split(b"\n")
+            while not outcome.stop:
+                alive = _is_alive(self.judge[0])  # before reading, so that its last words are read
+                *lines, unread = (unread + file.read()).split(b"\n")
                 for line in lines:
-                    self._hear(line)
-                if outcome.result or outcome.stop:
-                    return outcome
-                if not (alive or news) or len(unread) > MAX_RESULT_BYTES:
+                    self._read_event(line)
+                if outcome.result or outcome.again or outcome.stop:
+                    break
+                if not alive:
                     outcome.stop = CRASH
-                elif time.monotonic() - self.clock.wall > LOOK_SECONDS:
-                    self._look()
-                if outcome.stop:
-                    return outcome
+                elif time.monotonic() - self.clock.wall > CHECK_SECONDS:
+                    self._check_limits()
                 time.sleep(READ_SECONDS)
+        return outcome

@@ -17,9 +17,9 @@ from nbformat.v4 import new_raw_cell
 
 from course_tools import safe_files
 from course_tools.gradebook.written_answers import PROMPTS
+from course_tools.judge.worker import UNUSED
 from course_tools.notebooks.setup_cell import folded, setup_cell
 from course_tools.release import masters
-from course_tools.student_process.worker import UNUSED
 from course_utils.homework_runner import Question, read_tests
 
 SKIP_IMPORTS = f"import sys; sys.modules.update(dict.fromkeys({UNUSED}))"

@@ -10,11 +10,12 @@ from pathlib import Path
 import yaml
 
 from course_tools.judge.autograder import OUR_CODE, Files
-from course_tools.paths import PACKAGE
+from course_tools.paths import PACKAGE, ROOT
 from course_tools.records import Release
 from course_utils import paths as learner
 
 PLUGIN = "course_tools.gradebook.platforms.gradescope.Grader"
+LOCK = "requirements.lock"
 _RUN = b"""import os, sys
 sys.path.insert(0, os.path.join(os.path.dirname(__file__), "files"))
 from course_tools.gradebook.platforms import gradescope
@@ -41,12 +42,13 @@ def _packages() -> Files:
 
 
 def _environment(text: bytes) -> bytes:
-    """Add the libraries that grading needs to Otter's environment.yml."""
+    """Add the libraries that grading needs to Otter's environment.yml, at the locked versions."""
     environment = yaml.safe_load(text)
     needs = requires("nonlinear-transforms-course") or []
     base = [need for need in needs if "extra" not in need and not need.startswith("jupyterlab")]
     pip = next(part["pip"] for part in environment["dependencies"] if isinstance(part, dict))
-    pip += [need for need in [*base, "psutil", "pydantic>=2"] if need not in pip]
+    ours = [*base, "psutil", "pydantic>=2", f"-c /autograder/source/{LOCK}"]
+    pip += [need for need in ours if need not in pip]
     return yaml.safe_dump(environment).encode()
 
 
@@ -67,6 +69,7 @@ def gradescope_zip(autograder: Files, release: Release) -> bytes:
     files["environment.yml"] = _environment(files["environment.yml"])
     files["otter_config.json"] = _config(files["otter_config.json"], release)
     files["run_otter.py"] = _RUN
+    files[LOCK] = (ROOT / LOCK).read_bytes()
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)  # undated, so that the same key gives the same bytes

@@ -6,6 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from course_tools import learner_wheel, safe_files, versioned_json
+from course_tools.judge.autograder import with_settings
 from course_tools.notebooks import catalogue, sources
 from course_tools.notebooks.setup_cell import add_badges
 from course_tools.records import Blank, Release, WrittenQuestion
@@ -62,11 +63,12 @@ def release(homework: str, key: str, out: Path, language: str = "en") -> list[Pa
     made.student.metadata.course["draw"] = made.solution.metadata.course["draw"] = draw
     student, solution = (nbformat.writes(nb).encode() for nb in (made.student, made.solution))
     blank = _blank(made.student)
+    autograder = with_settings(made.autograder, solution, made.student_files)
     record = Release(
         name,
         language,
         draw,
-        points=check_tests(made.autograder, blank, solution, student),
+        points=check_tests(autograder, blank, solution, student),
         written={question: WrittenQuestion(**about) for question, about in made.written.items()},
         blank=blank,
         prose=[cell.source for cell in made.student.cells if cell.cell_type == "markdown"],
@@ -78,7 +80,7 @@ def release(homework: str, key: str, out: Path, language: str = "en") -> list[Pa
         out / f"student/{name}.ipynb": student,
         **{out / "student" / file: data for file, data in handed_out.items()},
         out / f"instructor/{name}_solution.ipynb": solution,
-        out / f"instructor/{name}_autograder.zip": gradescope_zip(made.autograder, record),
+        out / f"instructor/{name}_autograder.zip": gradescope_zip(autograder, record),
         out / "instructor/release.json": versioned_json.encoded(record),
     }
     for path, data in files.items():

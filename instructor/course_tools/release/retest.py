@@ -13,7 +13,7 @@ from course_tools.release.self_check import check_tests
 def retest(root: Path) -> str:
     """Unpack the tests for editing or, if they are unpacked, check them and update the zip."""
     folder = ReleaseFolder.open(root)
-    files, edited = autograder.unzipped(folder.zip.read_bytes()), folder.edited_tests()
+    files, edited = folder.files(), folder.edited_tests()
     instructor, name = root / "instructor", folder.record.name
     if not edited:
         tests = {instructor / test: data for test, data in autograder.tests(files).items()}

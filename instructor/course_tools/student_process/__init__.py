@@ -1,5 +1,5 @@
-"""Run one submission and test it. `course_tools.judge` starts this and stays outside.
+"""The process that runs a student's code. It holds no test, and the judge trusts nothing it says.
 
-`worker` forks a process for each submission, which enters its `sandbox`, cuts the notebook into
-`statements`, and is tested at the times that `plan` sets.
+`server` answers the judge's requests, which come over a `channel`. `values` and `errors` say how
+values and exceptions cross it.
 """

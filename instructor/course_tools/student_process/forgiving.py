@@ -1,6 +1,7 @@
-"""Inside a loop or a function too, let a line fail if it only needs the student's own machine.
+"""Rewrite a statement so that it carries on past a line that needs the student's own machine.
 
-That is safe for imports, and for calls whose value is not used, such as `sns.heatmap(Z)`.
+This reaches inside loops and functions. It applies only to imports and to calls whose value is not
+used, such as `sns.heatmap(Z)`, since passing over those cannot change an answer.
 """
 
 import ast
@@ -31,6 +32,7 @@ class _Forgiver(ast.NodeTransformer):
 
 
 def forgiving(statement: ast.stmt) -> ast.stmt:
+    """Rewrite the statement in place. Errors that it passes over are added to `forgiven`."""
     if not isinstance(statement, ast.Try):
         _Forgiver().generic_visit(statement)
     return statement

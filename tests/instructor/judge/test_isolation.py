@@ -1,6 +1,5 @@
 """Each submission has its own process and sandbox. Every probe is of something set up here."""
 
-import json
 import os
 import shutil
 import socket
@@ -8,27 +7,23 @@ import subprocess
 import sys
 import time
 from contextlib import nullcontext
-from dataclasses import asdict
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from classroom import SOLUTION, add, folder_of, grades, notebook
 
-from course_tools.gradebook import results
 from course_tools.gradebook.grade import grade
 from course_tools.gradebook.submission import parsed
-from course_tools.judge import autograder, runner
+from course_tools.judge import processes, runner, sandbox
 from course_tools.judge.autograder import ReleaseFolder
-from course_tools.records import QuestionResult, Result
-from course_tools.student_process import sandbox
 
 pytestmark = pytest.mark.slow
 
 
 def opened(hw1, **options):
     folder = ReleaseFolder.open(hw1)
-    files = autograder.unzipped(folder.zip.read_bytes())
-    return runner.Runner(files, folder.record.blank, **{"sandbox": True, **options})
+    return runner.Runner(folder.files(), folder.record.blank, **{"sandbox": True, **options})
 
 
 def run(grader, *sources):
@@ -98,7 +93,8 @@ def test_it_has_no_rights_and_nothing_open(grader):
     assert said(grader, f"seen = [int({status}[k], 16) for k in {keys}]") == "[0, 0, 0, 1]"
     targets = "[os.path.realpath(f'/proc/self/fd/{n}') for n in range(99)]"
     names = f"{{os.path.basename(t) for t in {targets} if not t.split('/')[-1].isdigit()}}"
-    assert said(grader, f"seen = sorted({names})") == "['events', 'null']"
+    kinds = f"sorted(name.split(':')[0] for name in {names})"
+    assert said(grader, f"seen = {kinds}") == "['null', 'pipe', 'pipe']"  # those to the judge
     writable = "[p for p in ['/', '/usr', '/job', sys.prefix, '/tmp'] if os.access(p, os.W_OK)]"
     assert said(grader, f"seen = {writable}") == "['/tmp']"
 
@@ -168,7 +164,7 @@ def test_waiting_for_the_processor_is_not_charged(hw1):
 
 
 def test_a_system_that_cannot_fork_gets_the_same_marks(hw1, monkeypatch):
-    monkeypatch.setattr(runner, "FORKS", False)
+    monkeypatch.setattr(processes, "FORKS", False)
     with opened(hw1, sandbox=False, seconds=3) as grader:
         result = run(grader, "while True: pass")
     assert result.full
@@ -184,24 +180,6 @@ def test_a_run_that_timed_out_is_not_stored(hw1, tmp_path, monkeypatch):
     assert "still running after 2 seconds" in row["reason"]
     monkeypatch.undo()
     assert "1 graded" in grade(hw1, slow, tmp_path / "out")
-
-
-@pytest.mark.parametrize("score", [9, -1, float("nan")])
-def test_an_impossible_score_is_refused(score):
-    with pytest.raises(ValueError, match="impossible"):
-        results.checked(Result({"q1": QuestionResult(score, 8, (1, 1), [])}), {"q1": 8})
-
-
-def test_a_forged_result_above_the_maximum_needs_review(hw1, tmp_path):
-    points = ReleaseFolder.open(hw1).record.points
-    forged = Result({q: QuestionResult(p + 1, p, (1, 1), []) for q, p in points.items()})
-    line = f"result {json.dumps(asdict(forged))}\n".encode()
-    code = "import os\n" + "\n".join(f"os.write({fd}, {line!r})" for fd in range(3, 6))
-    code += "\nos._exit(0)"
-    grade(hw1, folder_of(tmp_path / "in", {"1.ipynb": notebook(add(code))}), tmp_path / "out")
-    row = grades(tmp_path / "out")["1"]
-    assert (row["status"], row["score"]) == ("needs review", "")
-    assert "impossible" in row["reason"]
 
 
 BROKEN_LAPACK = b"""
@@ -243,8 +221,27 @@ def test_without_bubblewrap_it_refuses(hw1, course, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     run = course("grade", hw1, hw1 / "student", "--out", tmp_path / "out")
     assert run.status
-    assert "--no-sandbox" in run.err
+    assert "apt install bubblewrap" in run.err
     assert "Gradescope" in run.err
+    assert "--no-sandbox" not in run.err
+
+
+def test_windows_is_sent_to_wsl(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "shutil", SimpleNamespace(which=lambda _: None))
+    monkeypatch.setattr(sandbox, "sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(ValueError, match="wsl --install"):
+        sandbox.require(tmp_path)
+
+
+@pytest.mark.parametrize(("setting", "remedy"), [("1", "AppArmor.*alone"), ("0", "namespaces")])
+def test_a_blocked_bubblewrap_is_explained(tmp_path, monkeypatch, setting, remedy):
+    script = b"#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1"
+    folder_of(tmp_path, {"bwrap": script, "setting": f"{setting}\n".encode()})
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox, "APPARMOR", tmp_path / "setting")
+    with pytest.raises(ValueError, match=f"Permission denied.*{remedy}"):
+        sandbox.require(tmp_path)
 
 
 def test_a_sandbox_that_cannot_be_entered_runs_nothing(hw1, monkeypatch):

@@ -15,11 +15,15 @@ from otter.test_files import ExceptionTestFile, GradingResults, TestCase
 
 from course_tools import safe_files, versioned_json
 from course_tools.gradebook import intake, submission
+from course_tools.judge import other_user
 from course_tools.judge.runner import Runner
 from course_tools.records import QuestionResult, Release, Result
 from course_utils.settings import configure, tr
 
 PLUGIN = f"{__name__}.Grader"
+# By default Gradescope gives half a processor for 600 seconds, and Otter needs some of that.
+BUDGET_SECONDS, WALL_SECONDS = 200, 480
+UPLOADED_ZIP = Path("/tmp/autograder.zip")  # where Gradescope's image may keep it
 
 
 class _QuestionReport(ExceptionTestFile):
@@ -70,10 +74,16 @@ class Grader(AbstractOtterPlugin):
         handed_in = submission.parsed(path.read_bytes())
         submission.check_homework(handed_in, release)
         self.warning = submission.wrong_copy_warning(handed_in, release)
-        paths = [p for folder in ("tests", "files") for p in (source / folder).rglob("*")]
-        files = {p.relative_to(source).as_posix(): p.read_bytes() for p in paths if p.is_file()}
-        with Runner(files, release.blank, sandbox=False, language=release.language) as runner:
-            return runner.grade(handed_in.cells)
+        paths = [path for path in source.rglob("*") if path.is_file()]
+        files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+        # Gradescope runs this as root. Somebody who tries the zip with `otter run` may not be.
+        users = other_user.available()
+        sandbox = not users and bool(shutil.which("bwrap"))
+        with Runner(
+            files, release.blank, sandbox=sandbox, users=users, language=release.language
+        ) as runner:
+            runner.warm_up("\n".join(cell.source for cell in handed_in.cells))
+            return runner.grade(handed_in.cells, BUDGET_SECONDS, WALL_SECONDS)
 
     def after_grading(self, results: GradingResults) -> None:
         """Replace Otter's results with ours.
@@ -87,7 +97,8 @@ class Grader(AbstractOtterPlugin):
             )
             notes = [note for note in result.notes if note.startswith(f"{name} ")]
             explanations = self.release.explanations.get(name, {})
-            notes += [explanations[test] for test in question.failed if test in explanations]
+            explained = [explanations[test] for test in question.failed if test in explanations]
+            notes += [question.cause] if question.cause else explained
             reported.append(_QuestionReport(name, question, notes))
         results.__init__(reported)
         results.set_output("\n".join(filter(None, [result.reason, self.warning, *result.errors])))
@@ -131,6 +142,8 @@ def main(folder: str) -> None:
     The autograder zip's run_otter.py calls this.
     """
     root = Path(folder)
+    for secret in filter(Path.exists, [root, UPLOADED_ZIP]):
+        secret.chmod(0o700)  # the student's code runs as another user
     config = json.loads((root / "source/otter_config.json").read_bytes())
     record = next(p[PLUGIN] for p in config["plugins"] if isinstance(p, dict) and PLUGIN in p)
     release = versioned_json.typed(Release, record)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from course_tools.judge.statements import Statement, statements
 from course_tools.records import Blank, Cell
-from course_tools.student_process.statements import Statement, statements
 
 Cut = Callable[[str], list[Statement]]
 _CHECK = re.compile(r"""^\s*grader\.check\(\s*["']([^"']+)""", re.MULTILINE)
@@ -28,7 +28,7 @@ class Block:
 
 
 def rests_on(names: set[str], blocks: list[Block]) -> set[str]:
-    """These names, and all that any statement reads on the way to them."""
+    """Return these names, and all the names that their statements use, directly or not."""
     everything = [statement for block in blocks for statement in block.statements]
     while True:
         more = {name for s in everything if s.binds & names for name in s.reads}
@@ -38,7 +38,7 @@ def rests_on(names: set[str], blocks: list[Block]) -> set[str]:
 
 
 def _as_code(text: str, cut: Cut) -> list[Statement]:
-    """A Markdown cell's statements, if it is Python: plain, fenced, or made into a heading."""
+    """Return a Markdown cell's statements, if it is Python: plain, fenced, or made a heading."""
     readings = [text, "\n".join(_FENCED.findall(text)), re.sub(r"^#+ ", "", text)]
     found = [statements for statements in map(cut, readings) if statements]
     valid = [s for s in found if not isinstance(s[0].node, SyntaxError)]
@@ -58,8 +58,11 @@ def _with_text_cells(blocks: list[Block], texts: list[Block], answers: set[str])
 def blocks(
     cells: list[Cell], blank: Blank, answers: set[str], to_python: Callable[[str], str]
 ) -> list[Block]:
-    """Deleted given cells come back. Checks stay only as markers. An untouched answer cell goes,
-    since a stray copy would undo the answer above it."""
+    """Return the notebook's cells in the order in which to run them, with three repairs.
+
+    A given cell that was deleted is put back. A text cell that holds a needed definition is run.
+    An answer cell that is still blank is emptied, since a stray copy would undo the answer above.
+    """
 
     def cut(source: str) -> list[Statement]:
         return statements(source, to_python)
@@ -83,9 +86,9 @@ def blocks(
 
 
 def moments(question: str, answers: dict[str, set[str]], blocks: list[Block]) -> set[int]:
-    """The places in `blocks` after which to test a question, besides the very end: at its first
-    and last check, just before the next question starts, and where it is last defined.
+    """Return the places in `blocks` after which to test a question, besides the very end.
 
+    They are its first and last check, just before the next question, and its last definition.
     Testing after every cell would let a student try any number of guesses.
     """
     own = answers[question]

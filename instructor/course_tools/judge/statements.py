@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from course_tools.student_process.forgiving import forgiving
 from course_tools.student_process.names import names_in, split_imports
 
 # These magics only time or silence the code that they hold, so the code runs without them.
@@ -21,7 +20,8 @@ class Statement:
     node: ast.stmt | SyntaxError
     binds: set[str]  # the global names that it sets or changes
     reads: set[str]  # those that it uses, now or when a function that it defines is called
-    cell: str = ""  # the code of its whole cell, for tests that call inspect.getsource
+    cell: str  # the code of its whole cell, with IPython's syntax translated
+    index: int = 0  # its position among that cell's statements
 
     @property
     def is_definition(self) -> bool:
@@ -33,24 +33,24 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
 
-def _statement(node: ast.stmt, cell: str) -> Statement:
+def _statement(node: ast.stmt, cell: str, index: int) -> Statement:
     text = ast.unparse(node).partition("\n")[0]
     try:
         names = names_in(node)
     except SyntaxError as error:
-        return Statement(text, error, set(), set())
-    return Statement(text, forgiving(node), names.changes, names.reads, cell)
+        return Statement(text, error, set(), set(), cell)
+    return Statement(text, node, names.changes, names.reads, cell, index)
 
 
-def _parse(code: str) -> ast.Module:
-    """Parse code, skipping any line that does not parse and only prints an f-string.
+def _parse(code: str) -> tuple[ast.Module, str]:
+    """Return the parsed code and its text, skipping any invalid line that only prints an f-string.
 
     A student's Python 3.12 accepts f-strings that the grader's 3.11 refuses.
     """
     lines = code.split("\n")
     while True:
         try:
-            return ast.parse("\n".join(lines))
+            return ast.parse(code := "\n".join(lines)), code
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
             printing = re.fullmatch(r"(\s*)print\(.*\bf['\"].*\)\s*(#.*)?", lines[at])
@@ -66,9 +66,9 @@ def statements(source: str, to_python: Callable[[str], str]) -> list[Statement]:
     cell seems meant to define.
     """
     try:
-        module = _parse(code := to_python(_WRAPPING_MAGICS.sub("", source)))
+        module, code = _parse(to_python(_WRAPPING_MAGICS.sub("", source)))
     except (SyntaxError, ValueError) as error:
         meant = re.findall(r"^(?:def +|class +)?(\w+) *[(=]", source, re.MULTILINE)
         text = source.strip().partition("\n")[0]
-        return [Statement(text, SyntaxError(str(error)), set(meant), set())]
-    return [_statement(node, code) for node in split_imports(module.body)]
+        return [Statement(text, SyntaxError(str(error)), set(meant), set(), source)]
+    return [_statement(node, code, i) for i, node in enumerate(split_imports(module.body))]

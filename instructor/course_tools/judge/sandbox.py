@@ -1,4 +1,4 @@
-"""A submission's sandbox: bubblewrap builds it, and a fork of the warm worker steps in."""
+"""Confine a process with bubblewrap, which builds a sandbox for a fork of the worker to enter."""
 
 import ctypes
 import json
@@ -16,14 +16,25 @@ from course_utils import paths
 DISK_BYTES = 200_000_000
 MAX_PROCESSES = 64
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
-_ADVICE = (
-    "Grade on Gradescope with the autograder zip or, for code that you trust, give --no-sandbox."
+_ADVICE = "You can also grade on Gradescope, with the autograder zip."
+APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_ALLOW_BUBBLEWRAP = (
+    "Ubuntu's AppArmor does not let it make a sandbox. To allow that for bubblewrap alone, run "
+    "`sudo apt install apparmor-profiles && "
+    "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`."
 )
+_GET_BUBBLEWRAP = {
+    "linux": "Install it, as with `sudo apt install bubblewrap`.",
+    "win32": "Windows has it through WSL: run `wsl --install`, and in the Ubuntu that this gives "
+    "you, run `sudo apt install bubblewrap python3-venv`, clone the course, and grade there.",
+}
 # From Linux's nsfs.h, prctl.h and capability.h.
 _NS_GET_USERNS, _PR_CAPBSET_DROP, _PR_SET_NO_NEW_PRIVS, _CAP_VERSION = 0xB701, 24, 38, 0x20080522
 
 
 def libraries() -> list[str]:
+    """Return the folders that Python's installed packages are in."""
     return [path for path in sys.path if path.endswith("-packages")]
 
 
@@ -34,8 +45,10 @@ def _mask(path: Path) -> list[str]:
 
 
 def command(job: Path, private: Sequence[Path] = ()) -> list[str]:
-    """No network and no other process. It sees Python, the library and `job` (as /job), all
-    read-only, and can write only to a small /tmp of its own."""
+    """Return the bubblewrap command for a sandbox with no network and no other process.
+
+    It shows Python, the library and `job` (as /job), all read-only, and a small /tmp of its own.
+    """
     shown = [*_SYSTEM, sys.prefix, sys.base_prefix, *libraries()]
     shown += [str(paths.PACKAGE), str(paths.ROOT / "data")]
     words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
@@ -57,16 +70,20 @@ def command(job: Path, private: Sequence[Path] = ()) -> list[str]:
 
 
 def require(job: Path) -> None:
+    """Raise a ValueError that gives the cause and its remedy, unless a sandbox can start."""
     if not shutil.which("bwrap"):
-        raise ValueError(f"bubblewrap (Linux: apt install bubblewrap) is missing. {_ADVICE}")
+        remedy = _GET_BUBBLEWRAP.get(sys.platform, "It runs only on Linux, or in a Linux VM.")
+        raise ValueError(f"running students' code safely needs bubblewrap. {remedy} {_ADVICE}")
     trial = subprocess.run([*command(job), "true"], capture_output=True, text=True)
     if trial.returncode:
-        raise ValueError(f"bubblewrap cannot start here ({trial.stderr.strip()}). {_ADVICE}")
+        blocked = APPARMOR.exists() and APPARMOR.read_text().strip() == "1"
+        remedy = _ALLOW_BUBBLEWRAP if blocked else "It needs Linux's user namespaces."
+        raise ValueError(f"bubblewrap cannot start ({trial.stderr.strip()}). {remedy} {_ADVICE}")
 
 
 @contextmanager
 def opened(words: list[str]) -> Iterator[int]:
-    """An empty sandbox, by the id of its first process. All that is in it ends with the block."""
+    """Start an empty sandbox, and yield the id of its first process. It ends with the block."""
     program = shutil.which(words[0]) or words[0]
     idle = [program, "--info-fd", "2", *words[1:], "cat"]
     pipe = subprocess.PIPE
@@ -104,16 +121,23 @@ def _join(pid: int) -> None:
 
 
 def _drop_rights(last_capability: int) -> None:
-    """Joining a user namespace grants every capability in it."""
+    """Give up the capabilities that joining a user namespace has granted."""
     for capability in range(last_capability + 1):
         _libc("prctl", _PR_CAPBSET_DROP, capability, 0, 0, 0)
     _libc("capset", (ctypes.c_uint32 * 2)(_CAP_VERSION, 0), (ctypes.c_uint32 * 6)())
+    drop_new_privileges()
+
+
+def drop_new_privileges() -> None:
+    """Keep programs such as sudo from giving this process more rights than it has."""
     _libc("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 
 
 def enter(pid: int) -> None:
-    """Move into the sandbox for good. Only a child can take the new process ids, so this returns
-    in one, and the caller waits for it and exits."""
+    """Move into the sandbox for good.
+
+    Only a child can take the new process ids, so this returns in one, and the caller waits for it.
+    """
     import resource
 
     last_capability = int(Path("/proc/sys/kernel/cap_last_cap").read_text())
