@@ -16,10 +16,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ROOT = Path(__file__).resolve().parent
 has_checksum = runpy.run_path(str(ROOT / "course_utils/checksum.py"))["has_checksum"]
+DATA_FILES = runpy.run_path(str(ROOT / "course_utils/paths.py"))["DATA_FILES"]
 
 LIBRARY = ["course_utils/**/*.py", "course_utils/explore/js/*"]
-DATA = [f"data/{name}.csv" for name in ("bikes", "cars", "co2", "iris", "penguins")]
-DATA += ["data/README.md"]
+DATA = [f"data/{path.name}" for path in DATA_FILES] + ["data/README.md"]
 NOTEBOOKS = ["notebooks/**/*.ipynb"]
 # The instructor's wheel carries the course's sources, for `course release` and `course site`.
 SOURCES = [*LIBRARY, *DATA, *NOTEBOOKS, "pyproject.toml", "hatch_build.py", "README.md"]

@@ -77,8 +77,7 @@ class Processes:
     def _copy_library(self) -> None:
         """Put course_utils where other users can read it, away from the tests beside it."""
         shutil.copytree(paths.PACKAGE, self._library / "course_utils")
-        if paths.IN_CHECKOUT:
-            shutil.copytree(paths.ROOT / "data", self._library / "data")
+        _folder_of(self._library / "data", {p.name: p.read_bytes() for p in paths.DATA_FILES})
         for path in (self._library, *self._library.rglob("*")):
             path.chmod(0o755)
 

@@ -50,7 +50,7 @@ def command(job: Path, private: Sequence[Path] = ()) -> list[str]:
     It shows Python, the library and `job` (as /job), all read-only, and a small /tmp of its own.
     """
     shown = [*_SYSTEM, sys.prefix, sys.base_prefix, *libraries()]
-    shown += [str(paths.PACKAGE), str(paths.ROOT / "data")]
+    shown += map(str, [paths.PACKAGE, *paths.DATA_FILES])
     words = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     words += ["--proc", "/proc", "--dev", "/dev", "--size", str(DISK_BYTES), "--tmpfs", "/tmp"]
     words += ["--size", str(DISK_BYTES), "--tmpfs", "/dev/shm"]

@@ -36,7 +36,7 @@ def _code(package: Path, leaving_out: str) -> Files:
 
 def _packages() -> Files:
     """Collect our code and data, which are on no index and so travel in the zip."""
-    data = (learner.ROOT / "data").glob("*.csv")
+    data = learner.DATA_FILES
     files = {f"files/course_utils/_bundled/data/{path.name}": path.read_bytes() for path in data}
     return files | _code(learner.PACKAGE, "_bundled") | _code(PACKAGE, "_course")
 

@@ -41,7 +41,7 @@ def _course() -> Iterator[ZipMember]:
     for package, patterns in COURSE_FILES:
         for file in sorted(file for pattern in patterns for file in package.glob(pattern)):
             yield file.relative_to(package.parent).as_posix(), file.read_bytes()
-    for file in sorted(learner.ROOT.glob("data/*.csv")):
+    for file in learner.DATA_FILES:
         yield f"course_utils/_bundled/data/{file.name}", file.read_bytes()
 
 

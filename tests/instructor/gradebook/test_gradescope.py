@@ -4,14 +4,19 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
-from classroom import BLANK, SOLUTION, folder_of, notebook, rewrite
+import yaml
+from classroom import BLANK, SOLUTION, append, folder_of, notebook, rewrite
 from habits import REUSE, strip
+from meddling import MEDDLING
 
 from course_tools.gradebook.platforms import gradescope
-from course_tools.judge import autograder
+from course_tools.judge import autograder, other_user
 from course_tools.release.retest import retest
+from course_utils.paths import ROOT
 
 pytestmark = pytest.mark.slow
 LEAKS_ITS_INPUT = rewrite(
@@ -80,3 +85,40 @@ def test_otter_run_takes_the_zip_too(archive, tmp_path):
     subprocess.run(otter, cwd=tmp_path, check=True)
     tests = json.loads((tmp_path / "results.json").read_bytes())["tests"]
     assert sum(test.get("score", 0) for test in tests) == 50
+
+
+@pytest.mark.skipif(not other_user.available(), reason="Gradescope runs the zip as root")
+def test_the_students_user_can_neither_read_tests_nor_write_results(archive):
+    with TemporaryDirectory() as folder:
+        (root := Path(folder)).chmod(0o777)  # open to all, until the grader closes it
+        probes = [
+            MEDDLING["patches Otter's score"],
+            f"print(open('{root}/source/tests/q1.py').read())",
+            f"print(open('{root}/submission/tests/q1.py').read())",
+            f"open('{root}/results/results.json', 'w').write('{{}}')",
+            "import course_utils; open(course_utils.__file__, 'a')",
+            "from course_utils import datasets; import pandas, wave; datasets.iris()",
+        ]
+        hand_in(archive, root, {"hw1.ipynb": notebook(append(*probes), start=BLANK)})
+        subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root)
+        results = results_in(root)
+    assert [test.get("score") for test in results["tests"]] == [None] + [0] * 7
+    assert results["output"].count("PermissionError") == results["output"].count("Error") == 4
+
+
+def test_the_image_installs_the_locked_versions(archive):
+    files = autograder.unzipped(archive.read_bytes())
+    pip = yaml.safe_load(files["environment.yml"])["dependencies"][-1]["pip"]
+    assert "-c /autograder/source/requirements.lock" in pip
+    assert files["requirements.lock"] == (ROOT / "requirements.lock").read_bytes()
+
+
+def test_a_notebook_that_never_ends_gets_a_result_within_the_limit(archive, tmp_path, monkeypatch):
+    assert 2 * gradescope.BUDGET_SECONDS <= gradescope.WALL_SECONDS < 600  # on half a processor
+    monkeypatch.setattr(gradescope, "WALL_SECONDS", 1)
+    hand_in(archive, tmp_path, {"a.ipynb": notebook(append("while True: pass"))})
+    config = json.loads((tmp_path / "source/otter_config.json").read_bytes())
+    record = config["plugins"][0][gradescope.PLUGIN]
+    plugin = gradescope.Grader(str(tmp_path / "submission/a.ipynb"), {}, record)
+    plugin.before_execution(None)
+    assert "still running" in plugin.result.reason
