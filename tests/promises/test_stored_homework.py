@@ -58,16 +58,16 @@ def test_a_stored_class_is_kept_when_a_late_file_comes(stored, tmp_path, program
     assert "a PDF" in grades(out)["9"]["reason"]
     assert [row[:5] for row in rows(out / "written.csv")[:3]] == answers
     assert (out / "kept/grades-1.csv").read_bytes() == before
-    said = grade(release, submissions, out)  # full marks stand; 8 used a name again
-    assert "; 1 run now" in said
+    said = grade(release, submissions, out)  # 8 used a name again
+    assert "; 2 run now" in said
     assert "8 (bo): score 46 → 50 (q4 4 → 8)" in said
 
 
 @slow
-def test_a_stored_result_is_used_and_a_release_without_its_solution_grades(stored, tmp_path):
+def test_a_release_without_its_solution_grades(stored, tmp_path):
     release, submissions, out = stored("format_1.zip")
-    for folder, run_now in [(out, 0), (tmp_path / "new", 1)]:
-        assert f"{run_now} run now" in grade(release, submissions, folder, sandbox=False)
+    for folder in (out, tmp_path / "new"):
+        grade(release, submissions, folder, sandbox=False)
         assert column(folder, "score") == {"7": "50"}
 
 

@@ -165,10 +165,8 @@ class Session:
         key = f"test {q.tests.name} {trial.version}"
         self.steps.request(f"{key} begin", "begin_tests")
         for i, test in enumerate(q.tests.tests):
-            # A hidden doctest may use a name that a public one before it assigned.
-            if test.hidden == hidden or hidden and isinstance(test.body, str):
-                outcome = self.steps.test(f"{key} {i} {hidden}", test, names)
-                trial.outcomes[i] = outcome if test.hidden == hidden else trial.outcomes[i]
+            if test.hidden == hidden:
+                trial.outcomes[i] = self.steps.test(f"{key} {i}", test, names)
         self.steps.request(f"{key} end", "end_tests")
 
     def _public_tests(self, at: int) -> None:
