@@ -4,7 +4,18 @@ import io
 
 import openpyxl
 import pytest
-from classroom import SOLUTION, WRONG_Q5, column, edit, folder_of, grades, notebook, rows
+from classroom import (
+    SOLUTION,
+    WRONG_Q5,
+    add,
+    column,
+    edit,
+    folder_of,
+    grades,
+    notebook,
+    rewrite,
+    rows,
+)
 
 from course_tools.gradebook.grade import grade
 
@@ -91,6 +102,49 @@ def test_the_instructors_file_overrules_the_markers(run, out):
     assert "Short." in pages[1]
     run(bob="", instructor="101,w1,,Seen.")
     assert in_book(out)[:2] == ["57", "47"]
+
+
+@pytest.mark.parametrize(
+    ("resubmitted", "change", "standing"),
+    [
+        (True, {}, {"w1", "q5"}),
+        (True, {"rests_on": "a mended helper"}, {"w1"}),
+        (False, {"score": 6}, {"w1"}),
+        (False, {"rests_on": "a later release's digest"}, {"w1", "q5", "total"}),
+    ],
+)
+def test_a_mark_belongs_to_the_code_and_the_result_that_were_seen(
+    homework, resubmitted, change, standing
+):
+    vars(homework.marks[0].result.questions["q5"]).update(score=0, rests_on="a helper")
+    homework.grade(page=False)
+    homework.file("Ann").write_text(HEAD + "1001,w1,5,\n1001,q5,2,\n1001,total,40,")
+    homework.grade(page=False)
+    result = homework.marks[0].result
+    if resubmitted:
+        homework.resubmit(0, q1="# Another cell has changed.")
+    vars(result.questions["q5"]).update(change)
+    homework.marks[0].result = result
+    assert homework.grade(page=False)["1001"].keys() == standing
+    assert homework.graded["1001"].unsettled == {"w1", "q5", "total"} - standing
+
+
+@pytest.mark.slow
+def test_an_override_goes_when_a_helper_is_mended_but_not_for_another_cell(run, out, tmp_path):
+    def hand_in(factor, other_cell):
+        helper = add(f"def factor():\n    return {factor}", above="w_curve =")
+        scaled = rewrite("w_curve =", "{}\nw_curve = [factor() * w for w in w_curve]")
+        data = notebook(helper, scaled, add(other_cell))
+        return run(folder_of(tmp_path, {"101.ipynb": data}) / "101.ipynb")
+
+    hand_in(0, "unrelated = 1")
+    run(ann="101,w1,5,\n101,q5,2,")
+    hand_in(0, "unrelated = 2")
+    assert in_book(out)[0] == "51"
+    assert "after q5 was marked" in hand_in(1, "unrelated = 2")
+    assert (grades(out)["101"]["q5"], in_book(out)[0]) == ("6", "")
+    run(ann="101,w1,5,")
+    assert in_book(out)[0] == "55"
 
 
 def test_a_comment_reaches_a_student_who_sent_nothing(run, out):
