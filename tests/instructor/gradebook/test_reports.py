@@ -120,11 +120,14 @@ def test_feedback_shows_the_total_the_code_the_explanation_and_the_comment(relea
 
 def test_feedback_names_the_cause_in_place_of_the_mathematics(release):
     mark = marked("7", ["counts", "stops"], code="")
-    mark.result.questions["q1"].cause = "Cell 9 has a <syntax> error."
+    result = mark.result.questions["q1"]
+    result.cause = "Cell 9 has a <syntax> error."
     text = words(feedback.page(mark, release).decode())
     assert "What went wrong Cell 9 has a &lt;syntax&gt; error." in text
     assert "Miscounted" not in text
     assert "No answer" not in text
+    mark.code, result.messages = {"q1": "def f("}, [result.cause]
+    assert feedback.page(mark, release).count(b"Cell 9") == 1
 
 
 def test_a_markers_formula_is_rendered_and_their_html_is_text(release):

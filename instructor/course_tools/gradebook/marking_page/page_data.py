@@ -78,7 +78,7 @@ def _tests(mark: Mark, release: Release) -> Json:
             "warnings": warnings.get(name, []),
             "messages": [
                 *(feedback.explanations(mark, release, name) or result.failed),
-                *result.messages,
+                *(message for message in result.messages if message != result.cause),
             ],
         }
         for name, result in mark.result.questions.items()
