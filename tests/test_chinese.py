@@ -143,6 +143,7 @@ def test_the_sweeps_headings_stand_over_their_columns(chinese):
 
 def test_the_progress_bar_is_in_chinese(chinese, monkeypatch, capsys):
     monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     sweep(X, y, 2, penalty=1)
     sweep(X, y, 2)
     shown = capsys.readouterr().err

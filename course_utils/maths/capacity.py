@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_utils.maths import arguments, separability, size_limits, solvers
+from course_utils.maths.progress import progress
 from course_utils.maths.separability import Prover
 from course_utils.settings import tr
 
@@ -23,9 +24,14 @@ def is_separable(Z: ArrayLike, y: ArrayLike) -> bool:
     return separability.separable(*arguments.labelled_rows(Z, y))
 
 
+def _most_dichotomies(N: int, r: int) -> int:
+    """Return Cover's count: the dichotomies of N points in general position in r dimensions."""
+    return 2 * sum(comb(N - 1, k) for k in range(r))
+
+
 def _refuse_too_many(N: int, r: int) -> None:
     """Raise TooLarge if N points in r dimensions could have more than MAX_DICHOTOMIES."""
-    most = 2 * sum(comb(N - 1, k) for k in range(r))  # Cover's count
+    most = _most_dichotomies(N, r)
     if most > MAX_DICHOTOMIES:
         count = size_limits.format_count(most)
         raise size_limits.TooLarge(
@@ -71,16 +77,20 @@ def count_dichotomies(Z: ArrayLike) -> int:
     _refuse_too_many(N, prover.rank())
     # Add one point at a time: only a separable labelling can grow into a separable one.
     found: list[tuple[list[int], np.ndarray | None]] = [([1], None)]
-    for _ in range(1, N):
-        grown = []
-        for labels, v in found:
-            for y in ([*labels, 1], [*labels, -1]):
-                possible, u = _can_label(prover, y, v)
-                if possible:
-                    grown.append((y, u))
-        found = grown
-        if 2 * len(found) > MAX_DICHOTOMIES:  # the rank was higher than floats could see
-            _refuse_too_many(N, min(Z.shape))
+    steps = [_most_dichotomies(n, prover.rank()) // 2 for n in range(1, N)]
+    with progress(sum(steps), tr("labellings", "标法")) as bar:
+        for expected in steps:
+            grown = []
+            for i, (labels, v) in enumerate(found):
+                for y in ([*labels, 1], [*labels, -1]):
+                    possible, u = _can_label(prover, y, v)
+                    if possible:
+                        grown.append((y, u))
+                bar.update(int(i < expected))
+            bar.update(max(expected - len(found), 0))  # points on a hyperplane have fewer
+            found = grown
+            if 2 * len(found) > MAX_DICHOTOMIES:  # the rank was higher than floats could see
+                _refuse_too_many(N, min(Z.shape))
     return 2 * len(found)  # −w gives the labellings that start with −1
 
 

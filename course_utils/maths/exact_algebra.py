@@ -1,5 +1,7 @@
 """Do linear algebra with no rounding, on arrays of Python's integers."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 PRIME = 2**31 - 1  # the product of two remainders fits in 64 bits
@@ -32,13 +34,15 @@ def rank(M: np.ndarray) -> int:
     return found
 
 
-def dependence(M: np.ndarray) -> np.ndarray | None:
+def dependence(M: np.ndarray, check_time: Callable[[], None]) -> np.ndarray | None:
     """Return a λ ≠ 0 with λ @ M = 0, or None if the rows are independent.
 
     λ uses as few of the first rows as possible. The method is Bareiss's fraction-free elimination.
+    `check_time` is called at every step, and can stop the work by raising an exception.
     """
     rest, last, pivots = M.T, 1, []
     while rest.shape[1] and rest[:, 0].any():
+        check_time()
         i = np.flatnonzero(rest[:, 0])[0]
         pivot, others = rest[i], np.delete(rest, i, axis=0)
         rest = (pivot[0] * others[:, 1:] - np.outer(others[:, 0], pivot[1:])) // last

@@ -20,6 +20,7 @@ from course_utils.settings import tr
 ON_PLANE = 1e-9  # a unit row this close to a hyperplane may lie on it
 MIP_MARGIN = 2e-5  # safely above what HiGHS's integer tolerance of 1e-6 can hide
 MAX_TRIALS = 40_000_000  # hyperplanes × rows, past which the mixed-integer program takes over
+MAX_MIP_ROWS = 2000  # on more, HiGHS overruns its time limit many times over, and gains little
 
 
 def min_error(
@@ -28,8 +29,11 @@ def min_error(
     """Return the weights with the fewest 0/1 mistakes. `converged` says whether that is proven.
 
     Small problems are searched exhaustively, and others go to mixed-integer programs. When
-    `time_limit` seconds run out, the result is the best found, and never worse than `w0`. Rounding
-    is treated as in `is_separable`. If floats cannot hold the best weights, a warning says so.
+    `time_limit` seconds run out, the result is the best found, and never worse than `w0`. A
+    step of linear algebra on Z is not interrupted, so a very large Z can take a little longer.
+
+    Rounding is treated as in `is_separable`. If floats cannot hold the best weights, a warning says
+    so.
     """
     Z, y = arguments.labelled_rows(Z, y)
     deadline = monotonic() + arguments.non_negative("time_limit", time_limit)
@@ -70,7 +74,12 @@ def _max_margin_weights(prover: Prover, rows: np.ndarray, y: np.ndarray) -> np.n
     N, r = A.shape
     above = LinearConstraint(np.column_stack([A, -np.ones(N)]), lb=0)
     # HiGHS's tolerances are absolute, so a large box and cost resolve narrower margins.
-    found = milp([0] * r + [-1e3], constraints=above, bounds=Bounds(-1e3, 1e3))
+    found = milp(
+        [0] * r + [-1e3],
+        constraints=above,
+        bounds=Bounds(-1e3, 1e3),
+        options=_milp_options(prover.deadline),
+    )
     v = np.zeros(r) if found.x is None else found.x[:r] / 1e3
     return prover.matrix.to_Z(prover.floats.T @ v)
 
@@ -131,7 +140,7 @@ class Search:
         """Try each method in turn, the cheapest first."""
         if self._is_proven():
             return
-        self.prover = Prover(self.distinct)
+        self.prover = Prover(self.distinct, self.deadline)
         with suppress(Inconclusive):
             self._separate_without(np.zeros(len(self.y), dtype=bool))
         N, r = self.prover.floats.A.shape
@@ -140,7 +149,7 @@ class Search:
         with suppress(Inconclusive):
             self._hit_cores(self._time_after(1 / 3))
         with suppress(Inconclusive):
-            if not self._is_proven() and r:
+            if not self._is_proven() and r and N <= MAX_MIP_ROWS:
                 self._solve_mixed_integer(self._time_after(3 / 4))
             self._hit_cores(self.deadline)
         if self.errors > self.upper_bound:
@@ -279,6 +288,8 @@ class Search:
     def _cheapest_hitting_set(self, until: float) -> np.ndarray | None:
         """Return the cheapest set with a row of every core, or None if time runs out."""
         cores = self.cores
+        if monotonic() > until:
+            return None
         if not cores:
             return np.zeros(len(self.y), dtype=bool)
         members, starts = np.concatenate(cores), np.cumsum([0, *map(len, cores)])

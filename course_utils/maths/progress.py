@@ -40,7 +40,7 @@ class _NotebookLine:
 
 @contextmanager
 def progress(total: int, label: str) -> Iterator[tqdm]:
-    """Open a bar, in the notebook or on stderr. Call its `update(n)` as the work gets done."""
+    """Open a bar, in the notebook or the terminal. Call its `update(n)` as the work gets done."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     display = _NotebookLine()
     file = display if hasattr(shell, "kernel") else sys.stderr
@@ -48,7 +48,14 @@ def progress(total: int, label: str) -> Iterator[tqdm]:
         "{l_bar}{bar}{r_bar}", "{l_bar}{bar}| {n}/{total}，已用 {elapsed}，还需 {remaining}"
     )
     bar = tqdm(
-        total=total, desc=label, bar_format=layout, delay=DELAY, leave=False, file=file, miniters=1
+        total=total,
+        desc=label,
+        bar_format=layout,
+        delay=DELAY,
+        leave=False,
+        file=file,
+        miniters=1,
+        disable=None,  # which means: if the file is redirected, and so is not a terminal
     )
     try:
         with bar:

@@ -5,7 +5,9 @@ looks for both, and accepts what it finds only if it clears a bound on every rou
 it cannot decide, `Prover` goes on in exact integers.
 """
 
+from collections.abc import Callable
 from functools import cached_property
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -71,14 +73,14 @@ def _surround_origin(
     return least > np.linalg.norm(coefficients @ A) + rounding
 
 
-def _zero_combination(M: np.ndarray) -> np.ndarray | None:
+def _zero_combination(M: np.ndarray, check_time: Callable[[], None]) -> np.ndarray | None:
     """Return rows of M that have a positive combination of exactly 0, or None.
 
     Only the first linear dependence among the rows is tried.
     """
     if len(M) > MAX_ELIMINATED or exact_algebra.rank(M) == len(M):
         return None
-    coefficients = exact_algebra.dependence(M)
+    coefficients = exact_algebra.dependence(M, check_time)
     if coefficients is None or min(coefficients) < 0 < max(coefficients):
         return None
     return np.flatnonzero(coefficients)
@@ -139,10 +141,15 @@ class _IntegerProver:
     adds no error.
     """
 
-    def __init__(self, n: int) -> None:
+    def __init__(self, n: int, deadline: float) -> None:
+        self.deadline = deadline
         self.T = np.eye(n, dtype=int).astype(object)
         self.M = self.stretched = self.T[:0]
         self.rounds = self.products = 0
+
+    def _check_time(self) -> None:
+        if monotonic() > self.deadline:
+            raise Inconclusive
 
     def _times(self, M: np.ndarray, T: np.ndarray) -> np.ndarray:
         """Return M @ T, or give up if the proof has already cost too much."""
@@ -156,7 +163,11 @@ class _IntegerProver:
                     "请降低次数，或删去与其他列重复的列",
                 )
             )
-        return M @ T
+        product = np.empty((len(M), T.shape[1]), object)
+        for i, row in enumerate(M):
+            self._check_time()
+            product[i] = row @ T
+        return product
 
     def add(self, M: np.ndarray) -> None:
         """Add rows, each already multiplied by its label."""
@@ -175,7 +186,8 @@ class _IntegerProver:
             if _surround_origin(A[support], coefficients, 4 * EPS):
                 return Verdict(None, support)
             used = support[coefficients > 1e-9]
-            if len(used) <= n and (core := _zero_combination(self.M[used])) is not None:
+            core = _zero_combination(self.M[used], self._check_time) if len(used) <= n else None
+            if core is not None:
                 return Verdict(None, used[core])
             self._stretch(coefficients[:, None] * A[support])
 
@@ -191,11 +203,12 @@ class _IntegerProver:
 class Prover:
     """Decide whether labellings of some of Z's rows are separable, in floats or else exactly.
 
-    Its weights are for `matrix.rows`, and `matrix.to_Z` converts them into weights for Z.
+    Its weights are for `matrix.rows`, and `matrix.to_Z` converts them into weights for Z. Exact
+    arithmetic gives up at the `deadline`, which is a value of `time.monotonic`.
     """
 
-    def __init__(self, Z: np.ndarray) -> None:
-        self.matrix = ExactMatrix(Z)
+    def __init__(self, Z: np.ndarray, deadline: float = np.inf) -> None:
+        self.matrix, self.deadline = ExactMatrix(Z), deadline
         self.F, self.error_bound = self.matrix.rows(self.matrix.X), self.matrix.error_bound()
         self.floats = FloatProver(self.F, self.error_bound)
         self.floats.has_full_span = self.floats.has_full_span or self._has_a_clean_gap()
@@ -227,7 +240,7 @@ class Prover:
         """Decide in integers: solve for a few rows, add some that come out wrong, and repeat."""
         matrix, n = self.matrix, self.F.shape[1]
         signs = y.astype(int).astype(object)[:, None]
-        integers, added, perturbed = _IntegerProver(n), np.empty(0, dtype=int), False
+        integers, added, perturbed = _IntegerProver(n, self.deadline), np.empty(0, dtype=int), False
         nearest, _ = _nearest_to_origin(y[:, None] * self.floats.A[rows])
         new = np.union1d(nearest, _subsample(np.arange(len(rows)), 3 * n))
         X = matrix.X[rows[new]]

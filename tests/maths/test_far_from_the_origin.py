@@ -194,7 +194,7 @@ def test_min_error_finds_a_margin_too_narrow_for_the_program():
 @given(st.lists(st.lists(st.integers(-3, 3), min_size=3, max_size=3), min_size=1, max_size=5))
 def test_exact_rank_and_dependence_agree_with_numpy(rows):
     M, rank = np.array(rows, object) * 10**30, np.linalg.matrix_rank(rows)
-    shares = exact_algebra.dependence(M)
+    shares = exact_algebra.dependence(M, lambda: None)
     assert exact_algebra.rank(M) == rank
     assert (shares is None) == (rank == len(rows))
     assert shares is None or (shares.any() and not (shares @ M).any())

@@ -16,10 +16,12 @@ from course_utils import (
     zero_one_error,
 )
 from course_utils.maths.min_error import MAX_TRIALS, Search
+from course_utils.maths.separability import Inconclusive, Prover
 
 
 def set_clock(monkeypatch, clock):
     monkeypatch.setattr("course_utils.maths.min_error.monotonic", clock)
+    monkeypatch.setattr("course_utils.maths.separability.monotonic", clock)
 
 
 def fewest_by_brute_force(Z, y):
@@ -96,6 +98,33 @@ def test_the_programs_are_given_only_the_time_that_is_left(monkeypatch):
     min_error(phi(X, 1), y, time_limit=10)
     assert ends[0] > 100
     assert max(ends) <= 110
+
+
+def test_exact_arithmetic_gives_up_at_the_deadline():
+    X, y = datasets.circle(150, noise=0.3, rng=0)
+    Z, rows = phi(X, 1), np.arange(150)
+    nearly_dependent = np.c_[Z, Z[:, 1] + 1e-15 * y]
+    assert Prover(np.round(nearly_dependent * 2**52)).decide_exactly(rows, y).w is not None
+    with pytest.raises(Inconclusive):
+        Prover(np.round(nearly_dependent * 2**52), deadline=0).decide_exactly(rows, y)
+
+
+@pytest.mark.parametrize("N", [30, 3000])
+def test_every_program_has_a_time_limit_and_none_is_too_large_to_keep_it(N, monkeypatch):
+    programs = []
+
+    def spy(cost, **keywords):
+        programs.append((np.sum(keywords.get("integrality", 0)), keywords["options"]["time_limit"]))
+        return milp(cost, **keywords)
+
+    monkeypatch.setattr("course_utils.maths.min_error.milp", spy)
+    monkeypatch.setattr("course_utils.maths.min_error.MAX_TRIALS", 0)
+    set_clock(monkeypatch, count(step=0.01).__next__)
+    X, y = datasets.circle(N, noise=0.3, rng=0)
+    min_error(phi(X, 2), y, time_limit=1)
+    binaries, seconds = np.max(programs, axis=0)
+    assert binaries <= 2000
+    assert seconds <= 1
 
 
 @pytest.mark.slow

@@ -8,7 +8,10 @@ import IPython.display
 import nbformat
 import pytest
 
+from course_utils import count_dichotomies, datasets, phi, sweep
 from course_utils.maths import progress
+
+X, y = datasets.circle(20, rng=0)
 
 
 @pytest.fixture
@@ -33,6 +36,24 @@ def test_quick_work_shows_no_bar(updates):
     with progress.progress(3, "fits") as bar:
         bar.update(3)
     assert updates == []
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+@pytest.mark.parametrize(
+    ("work", "label"),
+    [
+        (lambda: sweep(X, y, 1, algorithm="pocket", max_updates=10), "fits"),
+        (lambda: count_dichotomies(phi(X[:6], 1)), "labellings"),
+    ],
+)
+def test_a_bar_shows_in_a_terminal_and_not_in_redirected_output(
+    work, label, terminal, monkeypatch, capsys
+):
+    monkeypatch.setattr(progress, "DELAY", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    work()
+    shown = capsys.readouterr().err
+    assert label in shown if terminal else shown == ""
 
 
 CELL_WITH_A_BAR = """import os

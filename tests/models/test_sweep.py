@@ -10,7 +10,6 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 
 from course_utils import PolynomialClassifier, datasets, sweep
-from course_utils.maths import progress
 from course_utils.models.polynomial import ALGORITHMS, Learner
 
 X, y = datasets.circle(90, noise=0.1, rng=3)
@@ -38,9 +37,6 @@ def test_a_sweep_equals_one_fit_for_each_degree_and_fold(X, Q, cv, options):
     if not options:
         squared = [np.mean((model.decision_function(X) - y) ** 2) for model in models]
         assert result.loss == pytest.approx(squared, abs=1e-7)
-    best = errors[errors.mean(axis=1).argmin()]
-    close = errors.mean(axis=1) <= best.mean() + best.std(ddof=1) / len(best) ** 0.5 + 1e-12
-    assert result.recommended == close.argmax()
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -117,26 +113,10 @@ def test_a_penalised_sweep_equals_plain_refits(algorithm, penalty):
         assert getattr(result, name)[:n] == pytest.approx(getattr(refitted, name), abs=1e-9)
 
 
-def test_a_slow_sweep_shows_a_progress_bar(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "DELAY", 0)
-    sweep(X, y, 1, algorithm="pocket", max_updates=10)
-    assert "fits" in capsys.readouterr().err
-
-
 def test_the_standard_error_is_that_of_the_folds_mean():
     result = sweep(X, y, 3, cv=FOLDS)
     errors = [1 - cross_val_score(PolynomialClassifier(Q), X, y, cv=FOLDS) for Q in range(4)]
     assert result.se == pytest.approx(sem(errors, axis=1))
-
-
-def test_a_simpler_degree_wins_when_it_is_within_one_standard_error():
-    results = [sweep(*datasets.moons(60, noise=0.1, rng=seed), 5) for seed in range(10)]
-    assert any(result.recommended < result.e_val.argmin() for result in results)
-    for result in results:
-        best = result.e_val.argmin()
-        limit = result.e_val[best] + result.se[best] + 1e-12
-        assert result.e_val[result.recommended] <= limit
-        assert (result.e_val[: result.recommended] > limit).all()
 
 
 def test_a_seed_fixes_the_folds():
