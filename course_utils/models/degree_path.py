@@ -20,12 +20,15 @@ from course_utils.settings import tr
 
 
 class DegreeFit(NamedTuple):
-    """One degree's fit on all rows, with its loss and E_in, and the error on each split."""
+    """One degree's fit on all rows, with its loss and E_in, and its held-out scores.
+
+    `held_out` has an array for each split. Plain least squares gives only whether each is positive.
+    """
 
     g: Polynomial
     loss: float
     e_in: float
-    split_errors: np.ndarray
+    held_out: list[np.ndarray]
 
 
 def nested_fits(
@@ -54,20 +57,22 @@ def _one_at_a_time(
         for _ in degrees:
             g, loss, e_in = next(on_all_rows)
             bar.update()
-            errors = []
+            held_out = []
             for fits, test in folds:
                 g_fold, _, _ = next(fits)
-                errors.append(error_rate(g_fold(X[test]), y[test]))
+                held_out.append(g_fold(X[test]))
                 bar.update()
-            yield DegreeFit(g, loss, e_in, np.array(errors))
+            yield DegreeFit(g, loss, e_in, held_out)
 
 
 def _least_squares(X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split]) -> list[DegreeFit]:
     with progress(2 * len(y), tr("rows", "处理数据")) as bar:
-        basis, W, table = nested_least_squares.all_degrees(X, y, Q, splits, bar.update)
+        basis, W, loss, e_in, positive = nested_least_squares.all_degrees(
+            X, y, Q, splits, bar.update
+        )
     return [
-        DegreeFit(Polynomial(basis, w), row[0], row[1], row[2:])
-        for w, row in zip(W.T, table, strict=True)
+        DegreeFit(Polynomial(basis, w), loss[q], e_in[q], [of_split[q] for of_split in positive])
+        for q, w in enumerate(W)
     ]
 
 
@@ -89,15 +94,14 @@ def _penalised(
         W = weights(Z, y)
         scores = W @ Z.T
         del Z  # before the folds build theirs
-        errors = np.empty((Q + 1, len(splits)))
-        for k, (train, test) in enumerate(splits):
+        held_out = []
+        for train, test in splits:
             own = Legendre(X[train], Q)  # a penalty depends on the scaling, which is learned too
-            tested = weights(own(X[train]), y[train]) @ own(X[test]).T
-            errors[:, k] = [error_rate(s, y[test]) for s in tested]
+            held_out.append(weights(own(X[train]), y[train]) @ own(X[test]).T)
     fits = [Polynomial(basis, w) for w in W]
     return [
-        DegreeFit(g, learner.loss(g, s, y), error_rate(s, y), split_errors)
-        for g, s, split_errors in zip(fits, scores, errors, strict=True)
+        DegreeFit(g, learner.loss(g, s, y), error_rate(s, y), of_degree)
+        for g, s, *of_degree in zip(fits, scores, *held_out, strict=True)
     ]
 
 

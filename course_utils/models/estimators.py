@@ -17,6 +17,7 @@ from course_utils.maths.arguments import Seed
 from course_utils.maths.scaled_quadratic import ScaledQuadratic
 from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.maths.transforms import phi
+from course_utils.models.features import column_names, in_order, times_in_days
 from course_utils.models.polynomial import TIE, Learner
 from course_utils.settings import tr
 
@@ -49,6 +50,12 @@ class _PolynomialModel(BaseEstimator):
 
     degree: int
 
+    def _validated(self, X: Any, y: ArrayLike, **checks: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Return the training data as arrays, and remember the columns' names."""
+        arguments.refuse_sparse("X", X)
+        self._names = column_names(X)
+        return validate_data(self, times_in_days(X), y, dtype=float, **checks)
+
     def _learn(self, learner: Learner, X: np.ndarray, y: np.ndarray) -> None:
         Q = arguments.whole_number(tr("the degree", "次数 degree"), self.degree)
         self._g = learner.fit(X, y, Q)
@@ -57,7 +64,9 @@ class _PolynomialModel(BaseEstimator):
     def _scores(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         arguments.refuse_sparse("X", X)
-        return self._g(validate_data(self, X, reset=False, dtype=float))
+        if not hasattr(self, "feature_names_in_"):  # scikit-learn checks only names that are text
+            X = in_order(X, self._names)
+        return self._g(validate_data(self, times_in_days(X), reset=False, dtype=float))
 
     @property
     def weights_(self) -> np.ndarray:
@@ -131,6 +140,8 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
     multiplies the sum of the squared weights in the Legendre basis, leaving out the constant's. The
     last two make at most `max_updates` updates, in a shuffled order given `rng`, and pocket starts
     from least squares. A fit that needs more than `max_bytes` is refused.
+
+    Dates and durations count as days.
     """
 
     def __init__(
@@ -153,8 +164,7 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn w̃. `converged_` then means what `converged` does for the learner of that name."""
         learner = Learner(self.algorithm, self.penalty, self.max_updates, self.rng, self.max_bytes)
-        arguments.refuse_sparse("X", X)
-        points, labels = validate_data(self, X, y, dtype=float)
+        points, labels = self._validated(X, y)
         check_classification_targets(labels)
         self.classes_, labels = signs(labels)
         self._learn(learner, points, labels)
@@ -209,8 +219,7 @@ class PolynomialRegressor(RegressorMixin, _PolynomialModel):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn w̃."""
         learner = Learner(penalty=self.penalty, max_bytes=self.max_bytes)
-        arguments.refuse_sparse("X", X)
-        points, values = validate_data(self, X, y, dtype=float, y_numeric=True)
+        points, values = self._validated(X, y, y_numeric=True)
         self._learn(learner, points, arguments.finite_array("y", values))
         return self
 

@@ -63,14 +63,53 @@ def _is_text(series: Any) -> bool:
     return not all(isinstance(value, Real | np.bool_) for value in series.dropna().unique())
 
 
-def _numbers(name: str, series: Any) -> np.ndarray:
-    """Return a column as floats, with NaN for a missing value. Dates and durations become days."""
+def _in_days(series: Any) -> Any:
+    """Return durations as days, dates as days since 1970, and any other column as it is."""
     import pandas as pd
 
     if series.dtype.kind == "M":
-        series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
-    if series.dtype.kind == "m":
-        series = series / pd.Timedelta(days=1)
+        series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    return series / np.timedelta64(1, "D") if series.dtype.kind == "m" else series
+
+
+def times_in_days(X: Any) -> Any:
+    """Return X with its dates and durations in days, whichever unit they were stored in."""
+    if isinstance(X, list | tuple):
+        X = np.asarray(X)
+    dtypes = X.dtypes if hasattr(X, "columns") else [getattr(X, "dtype", None)]
+    if not any(getattr(dtype, "kind", "") in ("m", "M") for dtype in dtypes) or X.ndim != 2:
+        return X
+    import pandas as pd
+
+    return pd.DataFrame(X).apply(_in_days)
+
+
+def column_names(X: Any) -> list[str]:
+    """Return the names of a DataFrame's columns as text. An array has none."""
+    return [str(name) for name in X.columns] if hasattr(X, "iloc") and X.ndim == 2 else []
+
+
+def in_order(X: Any, names: list[str]) -> Any:
+    """Return X's columns of these names, in this order.
+
+    Columns go by position only where one side has no names of its own: it is an array, or the
+    `names` are pandas' default 0, 1, 2, … and X uses none of them.
+    """
+    own = column_names(X)
+    default = names == [str(j) for j in range(len(names))]
+    if not own or own == names or (default and set(own).isdisjoint(names)):
+        return X
+    for name in names:
+        if name not in own:
+            raise ValueError(tr(f"X lacks the column {name!r}", f"X 缺少列 {name!r}"))
+        if max(own.count(name), names.count(name)) > 1:
+            raise ValueError(tr(f"two columns are named {name!r}", f"有两列都叫 {name!r}"))
+    return X.iloc[:, [own.index(name) for name in names]]
+
+
+def _numbers(name: str, series: Any) -> np.ndarray:
+    """Return a column as floats, with NaN for a missing value."""
+    series = _in_days(series)
     known = series.notna().to_numpy()
     x = np.full(len(series), np.nan)
     x[known] = arguments.finite_array(
@@ -79,25 +118,20 @@ def _numbers(name: str, series: Any) -> np.ndarray:
     return x
 
 
-def _as_table(X: Any) -> Any:
-    """Return a DataFrame as it is, and anything else as a 2-D array."""
+def as_table(X: Any) -> Any:
+    """Return a DataFrame as it is, and anything else as an array."""
     if not hasattr(X, "iloc"):
         arguments.refuse_sparse("X", X)
-        X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)  # numbers stay numbers
-    arguments.check_2d("X", X)
+        if not isinstance(X, np.ndarray):
+            plain = np.asarray(X)
+            X = np.array(X, dtype=object) if plain.dtype.kind in "US" else plain  # keep numbers
     return X
 
 
 def features(X: Any, textual: list[bool] | None = None) -> Features:
     """Return the columns of an array or DataFrame. `textual` can say which are categories."""
-    X = _as_table(X)
-    if textual and X.shape[1] != len(textual):
-        raise ValueError(
-            tr(
-                f"X has {X.shape[1]} features, but the model learned from {len(textual)}",
-                f"X 有 {X.shape[1]} 个特征，但模型是用 {len(textual)} 个特征训练的",
-            )
-        )
+    X = as_table(X)
+    arguments.check_2d("X", X)
     names = [str(name) for name in getattr(X, "columns", range(X.shape[1]))]
     if isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and not any(textual or ()):
         X = X.astype(float, order="F")

@@ -95,11 +95,12 @@ def _arnoldi_on_a_sample(X: np.ndarray, Q: int) -> Arnoldi:
 
 def all_degrees(
     X: np.ndarray, y: np.ndarray, Q: int, splits: list[Split], tick: Tick
-) -> tuple[Basis, np.ndarray, np.ndarray]:
+) -> tuple[Basis, np.ndarray, np.ndarray, np.ndarray, list[np.ndarray]]:
     """Fit the degrees from 0 to Q, stopping before the first that has no unique solution.
 
-    Return the basis, the weights on all rows with a column for each degree, and a table with a row
-    for each degree: the mean squared error, E_in, and then the error on each split.
+    Return the basis, and the weights on all rows, their mean squared error and their E_in, each
+    indexed by degree. Last comes an array for each split: whether each degree scores each held-out
+    row as positive.
     """
     N, d = X.shape
     basis: Basis = Legendre(X, Q)
@@ -116,22 +117,23 @@ def all_degrees(
                 basis, factors, sizes = other, other_factors, more
     W = [_weights(R, sizes) for R in factors]
 
-    def errors(rows: np.ndarray, *weights: np.ndarray) -> np.ndarray:
-        stacked, wrong = np.hstack(weights).T, 0
+    def positive(rows: np.ndarray, *weights: np.ndarray) -> np.ndarray:
+        """Return an array [k, Q, i]: whether the k-th weights score the i-th row as positive."""
+        stacked, found = np.hstack(weights).T, []
         for block, Z in _blocks(basis, X, rows):
-            positive = stacked @ Z.T[: sizes[-1]] > TIE
-            wrong += (positive != (y[block] > 0)).sum(axis=1)
+            found.append(stacked @ Z.T[: sizes[-1]] > TIE)
             tick(len(block))
-        return np.reshape(wrong, (len(weights), -1))
+        return np.hstack(found).reshape(len(weights), len(sizes), -1)
 
-    counts = [errors(test, W[0], Wk) for (_, test), Wk in zip(splits, W[1:], strict=True)]
-    if _is_partition([test for _, test in splits], N):  # every row has been scored already
-        e_in = sum(of_all for of_all, _ in counts) / N
+    tests = [test for _, test in splits]
+    tested = [positive(test, W[0], Wk) for test, Wk in zip(tests, W[1:], strict=True)]
+    if _is_partition(tests, N):  # every row has been scored already
+        fitted, labels = np.hstack([of_all for of_all, _ in tested]), y[np.concatenate(tests)]
     else:
-        e_in = errors(np.arange(N), W[0])[0] / N
+        fitted, labels = positive(np.arange(N), W[0])[0], y
+    e_in = np.mean(fitted != (labels > 0), axis=1)
     # The residual of a fit on the first n columns is in R's last column, from row n down.
     squares = factors[0][:, -1] ** 2
     left_from = np.cumsum(squares[::-1])[::-1]
     loss = left_from[sizes] / N
-    e_val = [of_fold / len(test) for (_, of_fold), (_, test) in zip(counts, splits, strict=True)]
-    return basis, W[0], np.column_stack([loss, e_in, *e_val])
+    return basis, W[0].T, loss, e_in, [of_fold for _, of_fold in tested]

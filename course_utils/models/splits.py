@@ -16,6 +16,7 @@ from course_utils.models.features import Categories, features
 from course_utils.settings import tr
 
 Split = tuple[np.ndarray, np.ndarray]
+FEWEST_DISTINCT = 10  # rows; with fewer, copies could not be kept together in five or ten folds
 MOST_COPIES = 0.05  # identical rows that make up more of the table are a common case, not copies
 MOST_CONFLICTS = 0.25  # the share of repeated feature values that may have several labels
 
@@ -39,7 +40,8 @@ def _copies(X: Any, y: np.ndarray) -> np.ndarray:
     labels, codes = np.unique(y, return_inverse=True)
     rows, same_row, counts = np.unique(same_x * N + codes, return_inverse=True, return_counts=True)
     conflicts, repeats = np.sum(np.bincount(rows // N) > 1), np.sum(np.bincount(same_x) > 1)
-    if conflicts > MOST_CONFLICTS * repeats and 2 * len(labels) <= len(rows):
+    by_chance = conflicts > MOST_CONFLICTS * repeats and 2 * len(labels) <= len(rows)
+    if by_chance or len(rows) < FEWEST_DISTINCT:
         return alone
     common = counts[same_row] > max(MOST_COPIES * N, 3)
     return _numbered(np.where(common, N + alone, same_row))
@@ -53,8 +55,8 @@ def row_groups(X: Any, y: np.ndarray, groups: ArrayLike | None = None) -> np.nda
 
     Where features take few values, as sex and ticket class do, separate observations are identical
     by chance, and holding them all out would hide what there is to learn. So identical rows are
-    not taken for copies if they make up over 5% of the table, or if labels repeat and rows with the
-    same features often have different ones.
+    not taken for copies if they make up over 5% of the table, if it has under ten different rows,
+    or if labels repeat and rows with the same features often have different ones.
     """
     N, copies = len(y), _copies(X, y)
     if groups is None:

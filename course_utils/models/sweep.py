@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import log_expit
 
 from course_utils.maths import arguments, size_limits
 from course_utils.maths.arguments import Seed
@@ -12,8 +13,9 @@ from course_utils.maths.transforms import n_terms
 from course_utils.models import tasks, validation
 from course_utils.models.degree_path import DegreeFit, degree_path
 from course_utils.models.estimators import signs
-from course_utils.models.polynomial import Learner, Polynomial
+from course_utils.models.polynomial import TIE, Learner, Polynomial
 from course_utils.models.splits import Split, make_splits
+from course_utils.models.validation import Comparison
 from course_utils.settings import tr
 
 MAX_DEGREE = 1000
@@ -24,8 +26,9 @@ class Sweep:
     """The result of `sweep`: the `recommended` degree, and arrays that are indexed by Q from 0.
 
     `terms` counts the weights. `e_in` and `e_val` are shares of mistakes, and `se` is the standard
-    error of `e_val` over the folds. `loss` is what the algorithm minimises, per row. `note` says
-    why the sweep ended early, if it did.
+    error of `e_val` over the folds. `loss` is what the algorithm minimises, per row. `comparison`
+    holds the evidence for the recommendation, or is None without validation. `note` says why the
+    sweep ended early, if it did.
     """
 
     terms: np.ndarray
@@ -33,21 +36,29 @@ class Sweep:
     e_val: np.ndarray
     se: np.ndarray
     loss: np.ndarray
+    comparison: Comparison | None
     recommended: int
     note: str
     _fits: list[Polynomial] = field(default_factory=list)
 
     def __repr__(self) -> str:
+        heading, *gaps = (
+            self.comparison.column() if self.comparison else [""] * (1 + len(self.terms))
+        )
         lines = [
-            tr("  Q    terms    E_in   E_val ±  s.e.", "  Q     项数    E_in   E_val ± 标准误")
+            tr(
+                "  Q    terms    E_in   E_val ±  s.e.   ",
+                "  Q     项数    E_in   E_val ± 标准误   ",
+            )
+            + heading
         ]
         for Q, n in enumerate(self.terms):
             validated = f"{self.e_val[Q]:.3f} ± {self.se[Q]:.3f}".replace("nan", "    -")
-            line = f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}   {validated}"
+            line = f"{Q:3} {n:8,}   {self.e_in[Q]:.3f}   {validated}   {gaps[Q]}"
             if self.recommended == Q:
                 line += tr("  <- recommended", "  <- 推荐")
             lines.append(line)
-        return "\n".join([*lines, self.note]).rstrip()
+        return "\n".join([*map(str.rstrip, lines), self.note]).rstrip()
 
 
 def checked_degree(max_degree: object) -> int:
@@ -73,20 +84,42 @@ def smaller_class(y: np.ndarray) -> int:
     return int(min(np.sum(y > 0), np.sum(y < 0)))
 
 
-def _splits(X: np.ndarray, y: np.ndarray, cv: Any, rng: Seed) -> list[Split]:
-    """Return the splits that `cv` asks for. Every fold must get a row of each class."""
-    if cv is None:
-        return []
-    if np.isscalar(cv):
-        k, fewest = arguments.whole_number("cv", cv, 2), smaller_class(y)
-        if fewest < k:
-            raise ValueError(
-                tr(
-                    f"{k} folds need {k} rows of each class, but one class has {fewest}",
-                    f"{k} 折交叉验证要求每个类别至少有 {k} 行，但有一个类别只有 {fewest} 行",
-                )
+def _check_folds(y: np.ndarray, cv: Any) -> None:
+    """Refuse a number of folds that cannot each get a row of both classes."""
+    if np.isscalar(cv) and (fewest := smaller_class(y)) < (
+        k := arguments.whole_number("cv", cv, 2)
+    ):
+        raise ValueError(
+            tr(
+                f"{k} folds need {k} rows of each class, but one class has {fewest}",
+                f"{k} 折交叉验证要求每个类别至少有 {k} 行，但有一个类别只有 {fewest} 行",
             )
-    return make_splits(X, y, cv, None, rng)[0]
+        )
+
+
+def judge_degrees(
+    held_out: list[list[np.ndarray]],
+    y: np.ndarray,
+    splits: list[Split],
+    groups: np.ndarray,
+    algorithm: str,
+) -> tuple[np.ndarray, np.ndarray, Comparison]:
+    """Return E_val, its standard error over the folds, and the comparison of the degrees.
+
+    held_out[Q][k] holds the scores that degree Q gives to the k-th split's validation rows.
+    """
+    criterion = validation.LOG_LOSS if algorithm == "logistic" else validation.ERROR_RATE
+    errors, losses = [], []
+    for k, (train, test) in enumerate(splits):
+        scores = np.array([of_degree[k] for of_degree in held_out])
+        loss = (scores > TIE) != (y[test] > 0)
+        errors.append(loss.mean(axis=1))
+        if algorithm == "logistic":
+            loss = validation.log_loss(log_expit(y[test] * scores), len(train))
+        losses.append(loss)
+    tested = np.concatenate([test for _, test in splits])
+    comparison = validation.compare(np.hstack(losses), tested, groups, criterion)
+    return np.mean(errors, axis=0), validation.standard_error(np.array(errors)), comparison
 
 
 def sweep(
@@ -96,6 +129,7 @@ def sweep(
     *,
     algorithm: str = "least_squares",
     cv: Any = 5,
+    groups: ArrayLike | None = None,
     penalty: float = 0,
     target: float | None = None,
     max_updates: int = 1000,
@@ -104,9 +138,10 @@ def sweep(
 ) -> Sweep:
     """Fit every degree from 0 to `max_degree`, and recommend one. y has any two labels.
 
-    Print the result to see each degree's errors. Its `recommended` is the smallest Q whose
-    validation error is within one standard error of the best. `cv` is a number of stratified folds,
-    shuffled by `rng`, or scikit-learn splits, or None for no validation.
+    Print the result to see each degree's errors. Each degree's validation losses are compared with
+    the best degree's, row by row. `recommended` is the smallest Q whose mean difference is within
+    one standard error of zero. The loss is the log loss for logistic regression, and otherwise 1
+    for a mistake. `cv` and `groups` are as for `tune`, and `cv=None` skips validation.
 
     Given a `target`, the sweep stops at the first Q with E_in ≤ target, and recommends that. It
     also stops, with a `note`, before a degree that needs more than `max_bytes`.
@@ -116,7 +151,8 @@ def sweep(
     y = signs(y)[1]
     goal = -1.0 if target is None else arguments.non_negative("target", target)
     learner = Learner(algorithm, penalty, max_updates, None, max_bytes)
-    splits = _splits(X, y, cv, rng)
+    _check_folds(y, cv)
+    splits, together = ([], y) if cv is None else make_splits(X, y, cv, groups, rng)
     fits: list[DegreeFit] = []
     note = ""
     try:
@@ -131,11 +167,11 @@ def sweep(
 
     e_in = np.array([fit.e_in for fit in fits])
     loss = np.minimum.accumulate([fit.loss for fit in fits])
-    errors = np.transpose([fit.split_errors for fit in fits])
+    e_val, se = np.full((2, len(fits)), np.nan)
+    comparison = None
     if splits:
-        e_val, se = errors.mean(axis=0), validation.standard_error(errors)
-    else:
-        e_val, se = np.full((2, len(fits)), np.nan)
+        held_out = [fit.held_out for fit in fits]
+        e_val, se, comparison = judge_degrees(held_out, y, splits, together, algorithm)
     Q = len(fits) - 1
     if e_in[-1] <= goal:
         note = tr(
@@ -148,7 +184,7 @@ def sweep(
                 f" No degree reached the target E_in, {goal:g}.",
                 f"没有哪个次数使 E_in 达到目标 {goal:g}。",
             )
-        if splits:
-            Q = validation.simplest_near_best(errors)
+        if comparison:
+            Q = comparison.chosen
     terms = np.array([n_terms(X.shape[1], q) for q in range(len(fits))])
-    return Sweep(terms, e_in, e_val, se, loss, Q, note.strip(), [fit.g for fit in fits])
+    return Sweep(terms, e_in, e_val, se, loss, comparison, Q, note.strip(), [fit.g for fit in fits])

@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from course_utils.maths import arguments
 from course_utils.maths.size_limits import MAX_BYTES
 from course_utils.models import tasks
-from course_utils.models.features import Features, features
+from course_utils.models.features import as_table, column_names, features, in_order
 from course_utils.models.polynomial import Learner
 from course_utils.models.table_fit import TableFit, check_memory
 from course_utils.settings import tr
@@ -28,6 +28,14 @@ def algorithm_for(task: str, algorithm: str | None) -> str:
             )
         )
     return Learner(algorithm).algorithm  # which refuses an unknown name
+
+
+def _checked(X: Any, **checks: Any) -> Any:
+    """Return a DataFrame as it is, and anything else as an array that scikit-learn has checked."""
+    X = as_table(X)
+    return (
+        X if hasattr(X, "iloc") else check_array(X, dtype=None, ensure_all_finite=False, **checks)
+    )
 
 
 class _TableModel(BaseEstimator):
@@ -52,34 +60,34 @@ class _TableModel(BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn how to encode each column, and then the weights."""
+        X = _checked(X, ensure_min_samples=2)
         table = features(X)
-        return self._fit_features(table, tasks.labels(y, table.N))
-
-    def _fit_features(self, X: Features, y: np.ndarray) -> Self:
+        y = tasks.labels(column_or_1d(y, warn=True), table.N)
         Q = arguments.whole_number(tr("the degree", "次数 degree"), self.degree)
         penalty = arguments.non_negative("penalty", self.penalty)
         algorithm = algorithm_for(self._task, self.algorithm)
         tasks.check(y, self._task)
-        fit = TableFit(X, y, self._task, self.logs)
-        check_memory(Q, X.N, fit.coding.sizes(X, Q)[Q], fit.target.Y.shape[1], self.max_bytes)
-        fit.learn(X, range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
-        self._fit, self._names, self._textual = fit, X.names, X.textual
-        self.n_features_in_ = len(X.names)
+        fit = TableFit(table, y, self._task, self.logs)
+        n = fit.coding.sizes(table, Q)[Q]
+        check_memory(Q, table.N, n, fit.target.Y.shape[1], self.max_bytes)
+        fit.learn(table, range(Q, Q + 1), algorithm, np.array([penalty]), lambda _: None)
+        self._fit, self._textual, self._names = fit, table.textual, column_names(X)
+        self.n_features_in_ = X.shape[1]
         return self
-
-    def _in_training_order(self, X: Any) -> Any:
-        """Return X with its columns in the training table's order, if both tables have names."""
-        own = [str(name) for name in getattr(X, "columns", ())]
-        unnamed = self._names == [str(j) for j in range(self.n_features_in_)]
-        if not own or unnamed or own == self._names:
-            return X
-        if missing := [name for name in self._names if name not in own]:
-            raise ValueError(tr(f"X lacks the column {missing[0]!r}", f"X 缺少列 {missing[0]!r}"))
-        return X.iloc[:, [own.index(name) for name in self._names]]
 
     def _scores(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        table = features(self._in_training_order(X), self._textual)
+        X = _checked(in_order(X, self._names))
+        arguments.check_2d("X", X)
+        if (given := X.shape[1]) != (d := self.n_features_in_):
+            raise ValueError(
+                tr(
+                    f"X has {given} features, but {type(self).__name__} is expecting {d} "
+                    "features as input",
+                    f"X 有 {given} 个特征，但模型是用 {d} 个特征训练的",
+                )
+            )
+        table = features(X, self._textual)
         return np.concatenate([scores[0, 0] for _, scores in self._fit.scores(table)])
 
     def predict(self, X: Any) -> np.ndarray:

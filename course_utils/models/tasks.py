@@ -65,14 +65,23 @@ def parse(task: str) -> str:
 
 
 def check(y: np.ndarray, task: str) -> None:
-    """Refuse labels that are all the same, or that have too many classes."""
+    """Refuse labels that are all the same, or that cannot be classes if the task needs those."""
     count = len(np.unique(y))
     if count < 2:
         only = y.tolist()[0]
+        one = "one class" if task == CLASSIFICATION else "a constant"
         raise ValueError(
             tr(
-                f"every label is {only!r}, so there is nothing to learn",
+                f"every label is {only!r}, and {one} leaves nothing to learn",
                 f"所有标签都是 {only!r}，没有可学的东西",
+            )
+        )
+    fractions = y.dtype.kind == "f" and (y % 1).any()
+    if task == CLASSIFICATION and fractions and 2 * count > max(len(y), 4):
+        raise ValueError(
+            tr(
+                "y is continuous: its values seldom repeat, so they cannot be classes",
+                "y 是连续值：它的取值很少重复，不能当作类别",
             )
         )
     if task == CLASSIFICATION and count > MAX_CLASSES:
@@ -123,7 +132,7 @@ class Classes:
         """Return each row's log loss, clipped as `validation.log_loss` says."""
         positions = self._positions(y)
         log_p = self.log_probabilities(scores)[..., np.arange(len(y)), positions]
-        return validation.log_loss(np.where(positions < 0, -np.inf, log_p), len(self.Y) + 1)
+        return validation.log_loss(np.where(positions < 0, -np.inf, log_p), len(self.Y))
 
     @staticmethod
     def error(mean_loss: Any) -> Any:

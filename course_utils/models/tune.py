@@ -175,7 +175,7 @@ class _CrossValidation:
         for fit, X, y in fits:
             fit.W = fit.W[:, np.arange(Q + 1), best, None]
             losses += [block[:, 0] for block in fit.losses(X, y, criterion)]
-        comparison = validation.compare(np.hstack(losses), self.groups[tested], criterion)
+        comparison = validation.compare(np.hstack(losses), tested, self.groups, criterion)
 
         by_fold = np.array(
             [total / len(y) for total, (_, _, y) in zip(totals[measure], fits, strict=True)]
@@ -250,7 +250,7 @@ def tune(
     Q = found.comparison.chosen
     penalty = float(grid[found.best_penalty[Q]])
     model = MODELS[task](Q, algorithm, penalty=penalty, logs=logs, max_bytes=max_bytes)
-    model._fit_features(table, y)
+    model.fit(X, y)
     terms = np.array(on_all_rows.coding.sizes(table, top))
     notes = [*encoding_notes.describe_coding(model._fit.coding, table), stopped]
     return Tuning(task, terms, grid, *found, Q, penalty, model, "\n".join(notes).strip())

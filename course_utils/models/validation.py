@@ -8,19 +8,22 @@ the difference can therefore show a gain that the standard error of either mean 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import norm
 
 from course_utils.settings import tr
 
 ERROR_RATE, LOG_LOSS, SQUARED_ERROR = "error rate", "log loss", "squared error"
+LEAST_GAIN = 3  # in all: three mistakes, or a likelihood that is e³ ≈ 20 times as high
 
 
 def log_loss(log_p: np.ndarray, N: int) -> np.ndarray:
     """Return −ln p, given the logarithm of the probability p that each row's true class was given.
 
-    p is first clipped to [1/N, 1 − 1/N], since N rows cannot justify more certainty. On separable
-    classes the weights grow without bound, and one confident mistake would outweigh all other rows.
+    After N training rows, p is clipped to [1/(N + 1), N/(N + 1)], since they cannot justify more
+    certainty. On separable classes the weights grow without bound, and one confident mistake would
+    otherwise outweigh all the other rows.
     """
-    return -np.clip(log_p, -np.log(N), np.log1p(-1 / N))
+    return -np.clip(log_p, -np.log1p(N), -np.log1p(1 / N))
 
 
 def mean_and_se(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
@@ -29,9 +32,9 @@ def mean_and_se(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
     Only different groups count as independent, which makes this the cluster-robust standard error.
     With one value in each group, it is the usual standard deviation over √N.
     """
-    mean, n = values.mean(), np.count_nonzero(np.bincount(groups))
-    totals = np.bincount(groups, values - mean)
-    return float(mean), float(np.sqrt(totals @ totals * n / max(n - 1, 1)) / len(values))
+    mean, n = values.mean(), int(np.count_nonzero(np.bincount(groups)))
+    spread = norm(np.bincount(groups, values - mean), check_finite=False)  # squares may overflow
+    return float(mean), float(spread * np.sqrt(n / max(n - 1, 1)) / len(values))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,36 +66,41 @@ class Comparison:
         """Return the differences as a column of a printed table, with its heading first."""
         chinese = {ERROR_RATE: "错误率", LOG_LOSS: "对数损失", SQUARED_ERROR: "平方误差"}
         heading = tr(f"{self.criterion} above the best", f"{chinese[self.criterion]}比最好者高出")
-        form = ">7.3g" if self.criterion == SQUARED_ERROR else ".3f"
-        cells = [
-            f"{difference:{form}} ± {se:{form.replace('>', '<')}}"
-            for difference, se in zip(self.difference, self.se, strict=True)
-        ]
-        cells[self.best] = tr("best", "最好").ljust(len(cells[self.best]))
+        decimals = 3
+        if self.criterion == SQUARED_ERROR and self.se.any():  # two digits of the smallest
+            decimals = max(1 - int(np.floor(np.log10(self.se[self.se > 0].min()))), 0)
+
+        def aligned(values: np.ndarray) -> list[str]:
+            texts = [
+                f"{v:,.{decimals}f}" if decimals < 8 and v < 1e9 else f"{v:.2e}" for v in values
+            ]
+            return [text.rjust(max(map(len, texts))) for text in texts]
+
+        cells = list(map(" ± ".join, zip(aligned(self.difference), aligned(self.se), strict=True)))
+        cells[self.best] = tr("best", "最好") + " " * (len(cells[0]) - 4)  # both are 4 wide
         return [heading, *cells]
 
 
-def compare(losses: np.ndarray, groups: np.ndarray, criterion: str = ERROR_RATE) -> Comparison:
-    """Compare the degrees, given losses[Q, i] on the i-th validated row, which is in groups[i].
+def compare(losses: np.ndarray, rows: np.ndarray, groups: np.ndarray, criterion: str) -> Comparison:
+    """Compare the degrees, given losses[Q, i] on row rows[i], and the group of every row.
 
-    A row that several splits validate appears several times, in one group.
+    A row that several splits validate appears several times, but is in one group.
+
+    Two classifiers may differ on just a few rows, which are too few to estimate a standard error
+    from. So on N rows it is taken to be at least 3/N, and a gain of three mistakes never counts.
     """
     loss = losses.mean(axis=1)
-    best = losses[loss.argmin()].astype(float)
-    difference, se = np.transpose([mean_and_se(own - best, groups) for own in losses])
+    best, tested = losses[loss.argmin()].astype(float), groups[rows]
+    if np.ptp(tested) == 0:  # one group says nothing of how groups vary, so its rows must do
+        tested = rows
+    difference, se = np.transpose([mean_and_se(own - best, tested) for own in losses])
+    if criterion != SQUARED_ERROR:
+        se = np.maximum(se, LEAST_GAIN / np.count_nonzero(np.bincount(rows)))
+        se[loss.argmin()] = 0
     return Comparison(criterion, loss, difference, se)
 
 
 def standard_error(errors: np.ndarray) -> np.ndarray:
     """Return the standard error of the mean over the first axis, the folds. One fold gives 0."""
-    if len(errors) < 2:
-        return np.zeros(errors.shape[1:])
-    return errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
-
-
-def simplest_near_best(errors: np.ndarray) -> int:
-    """Return the smallest degree within one standard error of the best, given errors[fold, Q]."""
-    e_val = errors.mean(axis=0)
-    best = e_val.argmin()
-    threshold = e_val[best] + standard_error(errors)[best]
-    return int(np.flatnonzero(e_val <= threshold * (1 + 1e-12))[0])
+    k = len(errors)
+    return np.hypot.reduce(errors - errors.mean(axis=0), initial=0) / np.sqrt(k * max(k - 1, 1))

@@ -53,7 +53,7 @@ def baseline() -> Exercise:
 
 
 def one_standard_error() -> Exercise:
-    """Exercise 6.2: choose a degree by the one-standard-error rule."""
+    """Exercise 6.2: choose a degree by the classical one-standard-error rule."""
 
     def judge(answer: Any) -> None:
         (given,) = as_vector(answer, 1)

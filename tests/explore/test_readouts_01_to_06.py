@@ -7,13 +7,14 @@ from math import comb
 import numpy as np
 import pytest
 from explorer_scenes import having, marks, number, shaded
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import cross_val_score
 
 import course_utils as cu
 from course_utils import PolynomialClassifier, datasets, explore, phi, zero_one_error
 from course_utils.explore.compute.shattering import positions
 from course_utils.explore.compute.weights import SIX_TERM_PRESETS, TARGETS, THREE_TERM_PRESETS
 from course_utils.models.polynomial import ALGORITHMS
+from course_utils.models.splits import make_splits
 
 pytestmark = pytest.mark.filterwarnings("ignore:PLA stopped")
 DATA = ["circle", "ellipse", "noisy_line", "xor", "moons"]
@@ -114,7 +115,7 @@ def test_table_shows_polynomial_classifiers_errors_on_the_folds_of_sweep(algorit
     X, y = np.r_[table.X[:, [3, 1]], [[1.3, 2.8]]], np.r_[table.y, -1]
     panel = e._scene()["panels"][0]
     assert [panel["xlabel"], panel["ylabel"]] == [table.feature_names[j] for j in (3, 1)]
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    folds, _ = make_splits(X, y, 5, None)
     for Q in (0, 1, 2, 5, 8):
         e.Q.value, g = Q, PolynomialClassifier(Q, algorithm).fit(X, y)
         assert number(e, "E_in") == pytest.approx(1 - g.score(X, y), abs=6e-4)

@@ -9,9 +9,15 @@ import pandas as pd
 import pytest
 from claims import readout, shown, shown_along, stated
 from explorer_scenes import having
+from lesson_cells import cells
 from scipy.stats import binom
 from sklearn.datasets import load_breast_cancer
-from sklearn.model_selection import cross_val_score, train_test_split
+from sklearn.model_selection import (
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
 
 from course_utils import (
     PolynomialClassifier,
@@ -19,6 +25,7 @@ from course_utils import (
     explore,
     load_table,
     n_terms,
+    sweep,
     tune,
     vc_bound,
 )
@@ -200,6 +207,23 @@ def test_06_a_penalised_line_is_as_good_as_a_quadratic_on_other_splits(seed):
     assert e_val(2, "least_squares", 0) > 5 * quadratic
 
 
+def test_06_the_lessons_paired_difference_is_the_one_that_sweep_prints():
+    iris = load_table(datasets.path("iris"), label="species", positive="versicolor")
+    X, _, y, _ = train_test_split(iris.X, iris.y, stratify=iris.y, random_state=1)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    (source,) = [cell.source for cell in cells("06") if "def difference" in cell.source]
+    lesson = {"np": np, "cross_val_predict": cross_val_predict, "folds": folds}
+    lesson |= {"PolynomialClassifier": PolynomialClassifier, "X_iris": X, "y_iris": y}
+    exec(source, lesson)
+    comparison = sweep(X, y, 5, cv=folds).comparison
+    assert comparison.best == comparison.chosen == 2
+    assert lesson["gap"] == pytest.approx(comparison.difference[1])
+    # Only as printed, since sweep counts two identical flowers as one observation.
+    assert round(lesson["se"], 3) == round(comparison.se[1], 3)
+    assert 4 < lesson["gap"] / lesson["se"] < 5  # "more than four standard errors behind"
+    assert comparison.difference[3] == 0  # "Degree 3 makes just as many mistakes"
+
+
 def penguins():
     file = datasets.path("penguins")
     return load_table(file, label="species", positive="Chinstrap", features=MEASURES)
@@ -213,7 +237,11 @@ def test_06_the_pairs_of_columns_that_find_the_chinstraps(algorithm):
     with_depth = stated("06", "E_val falls from about {} to", "E_val 从约 {} 降到", within=0.009)
     assert shown(explorer, "E_val = {}", x2=3) == with_depth
     if algorithm != "least_squares":
-        curved = stated("06", "to about {} at Q = 2.", "降到 Q = 2 时的约 {}。", within=0.006)
+        sentence = {
+            "logistic": ("to about {} with logistic regression", "约 {}（逻辑回归）"),
+            "pocket": ("to about {} with pocket", "约 {}（口袋算法）"),
+        }
+        curved = stated("06", *sentence[algorithm], within=0.006)
         assert shown(explorer, "E_val = {}", Q=2) == curved
     for x1, x2 in combinations([1, 2, 3], 2):
         having(explorer, x1=x1, x2=x2)

@@ -17,6 +17,7 @@ from course_utils import PolynomialClassifier, PolynomialRegressor, datasets, lo
 from course_utils.maths.transforms import monomials
 from course_utils.models.bases import Legendre
 from course_utils.models.polynomial import ALGORITHMS
+from course_utils.models.table_estimators import TableClassifier, TableRegressor
 
 pytestmark = pytest.mark.filterwarnings("ignore:PLA stopped", "ignore:Skipping check")
 X, y = datasets.circle(300, noise=0.1, rng=0)
@@ -30,11 +31,45 @@ FRESH = datasets.circle(200, rng=1)[0]
         PolynomialClassifier(algorithm="logistic", penalty=0.1),
         PolynomialRegressor(),
         PolynomialRegressor(penalty=0.01),
+        TableClassifier(),
+        TableClassifier(1, "logistic"),
+        TableRegressor(),
     ],
     ids=repr,
 )
 def test_scikit_learns_own_checks(model):
     check_estimator(model)
+
+
+def scores(model, X):
+    return getattr(model, "decision_function", model.predict)(X)
+
+
+EVERY_KIND = [PolynomialClassifier, PolynomialRegressor, TableClassifier, TableRegressor]
+
+
+@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize("time", ["datetime64", "timedelta64"])
+@pytest.mark.parametrize(
+    "table", [np.asarray, list, pd.DataFrame, lambda t: pd.DataFrame({"t": t[:, 0], "x": X[:, 0]})]
+)
+def test_the_unit_in_which_times_are_stored_does_not_matter(kind, time, table):
+    days = 18_000 + np.arange(300)[:, None]
+    times = days.astype(f"{time}[D]")
+    expected = scores(kind().fit(table(1.0 * days), y), table(1.0 * days))
+    model = kind().fit(table(times.astype(f"{time}[us]")), y)
+    for unit in ("s", "ns"):
+        assert scores(model, table(times.astype(f"{time}[{unit}]"))) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize("names", [[0, 1], [1, 0], [2020, 2021]])
+def test_columns_that_are_named_by_integers_are_matched_by_name(kind, names):
+    frame = pd.DataFrame(X, columns=names)
+    model = kind().fit(frame, np.sign(X[:, 0]))
+    assert scores(model, frame[names[::-1]]) == pytest.approx(scores(model, X))
+    with pytest.raises(ValueError, match=f"lacks the column '{names[1]}'"):
+        model.predict(frame.rename(columns={names[1]: 7}))
 
 
 def test_grid_search_on_a_frame_with_word_labels():

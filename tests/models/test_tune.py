@@ -123,8 +123,9 @@ def test_the_choice_is_the_lowest_degree_within_a_standard_error(seed):
     wrong = np.array([cross_val_predict(model, X, y, cv=folds) != y for model in models], float)
     differences = wrong - wrong[wrong.sum(axis=1).argmin()]
     assert result.comparison.difference == pytest.approx(differences.mean(axis=1))
-    assert result.comparison.se == pytest.approx(sem(differences, axis=1))
-    assert result.degree == np.argmax(differences.mean(axis=1) <= sem(differences, axis=1) + 1e-12)
+    se = np.maximum(sem(differences, axis=1), 3 / 80)
+    assert np.delete(result.comparison.se - se, result.comparison.best) == pytest.approx(0)
+    assert result.degree == np.argmax(differences.mean(axis=1) <= se + 1e-12)
     [chosen] = result.e_val[result.degree, result.penalties == result.penalty]
     assert chosen == pytest.approx(best[result.degree])
     assert (result.model.degree, result.model.penalty) == (result.degree, result.penalty)

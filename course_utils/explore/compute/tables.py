@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
 from course_utils.explore.compute.degrees import (
     boundary_panel,
@@ -14,8 +13,8 @@ from course_utils.explore.compute.degrees import (
 )
 from course_utils.explore.compute.scenes import Data, frames, points, x_space
 from course_utils.models.polynomial import Learner, error_rate
-from course_utils.models.sweep import smaller_class
-from course_utils.models.validation import simplest_near_best
+from course_utils.models.splits import make_splits
+from course_utils.models.sweep import judge_degrees, smaller_class
 from course_utils.settings import tr
 from course_utils.tables import Table
 
@@ -51,14 +50,13 @@ def _cross_validate(learner: Learner, X: np.ndarray, y: np.ndarray) -> tuple[Dat
         return {}, tr(
             "Validation needs two points of each class.", "交叉验证需要每一类至少有两个点。"
         )
-    folds = [
-        [
-            error_rate(learner.fit(X[train], y[train], Q)(X[test]), y[test])
-            for Q in range(MAX_DEGREE + 1)
-        ]
-        for train, test in StratifiedKFold(k, shuffle=True, random_state=0).split(X, y)
+    splits, groups = make_splits(X, y, k, None)
+    held_out = [
+        [learner.fit(X[train], y[train], Q)(X[test]) for train, test in splits]
+        for Q in range(MAX_DEGREE + 1)
     ]
-    e_val, Q = np.mean(folds, axis=0), simplest_near_best(np.array(folds))
+    e_val, _, comparison = judge_degrees(held_out, y, splits, groups, learner.algorithm)
+    Q = comparison.chosen
     return {"E_val": e_val}, tr(f"Validation recommends Q = {Q}.", f"交叉验证推荐 Q = {Q}。")
 
 

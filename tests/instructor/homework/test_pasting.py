@@ -154,8 +154,8 @@ def cv_error(X, y, Q, fold):
     ],
     "q4": [
         """
-from course_utils.models.validation import simplest_near_best
-def one_se_rule(e, se): return simplest_near_best(np.array([e - se, e + se]))
+from course_utils.models.validation import Comparison
+def one_se_rule(e, se): return Comparison('', e, e - min(e), se).chosen
 """,
         "def one_se_rule(e_val, se): return first_good_enough(e_val, min(e_val))",
     ],
