@@ -1,5 +1,6 @@
 """Measure what a linear hypothesis on Z can do: separability, dichotomies and the VC bound."""
 
+from collections.abc import Callable
 from math import comb, log, sqrt
 
 import numpy as np
@@ -65,7 +66,20 @@ def count_dichotomies(Z: ArrayLike) -> int:
     Rounding is treated as in `is_separable`. Points that could have more than 100,000 such
     labellings are refused.
     """
-    Z = arguments.matrix("Z", Z)
+    with progress(0, tr("labellings", "标法")) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        return count_separable(arguments.matrix("Z", Z), show)
+
+
+def count_separable(Z: np.ndarray, show: Callable[[int, int], None] = lambda *_: None) -> int:
+    """Do the work of `count_dichotomies` with no progress bar, which a web page cannot have.
+
+    `show` is told how many labellings have been extended, and of how many at most.
+    """
     N = len(Z)
     if not Z.any(axis=1).all():
         return 0
@@ -77,20 +91,18 @@ def count_dichotomies(Z: ArrayLike) -> int:
     _refuse_too_many(N, prover.rank())
     # Add one point at a time: only a separable labelling can grow into a separable one.
     found: list[tuple[list[int], np.ndarray | None]] = [([1], None)]
-    steps = [_most_dichotomies(n, prover.rank()) // 2 for n in range(1, N)]
-    with progress(sum(steps), tr("labellings", "标法")) as bar:
-        for expected in steps:
-            grown = []
-            for i, (labels, v) in enumerate(found):
-                for y in ([*labels, 1], [*labels, -1]):
-                    possible, u = _can_label(prover, y, v)
-                    if possible:
-                        grown.append((y, u))
-                bar.update(int(i < expected))
-            bar.update(max(expected - len(found), 0))  # points on a hyperplane have fewer
-            found = grown
-            if 2 * len(found) > MAX_DICHOTOMIES:  # the rank was higher than floats could see
-                _refuse_too_many(N, min(Z.shape))
+    done, total = 0, sum(_most_dichotomies(n, prover.rank()) // 2 for n in range(1, N))
+    for _ in range(1, N):
+        grown = []
+        for labels, v in found:
+            for y in ([*labels, 1], [*labels, -1]):
+                possible, u = _can_label(prover, y, v)
+                if possible:
+                    grown.append((y, u))
+            show(done := done + 1, total)
+        found = grown
+        if 2 * len(found) > MAX_DICHOTOMIES:  # the rank was higher than floats could see
+            _refuse_too_many(N, min(Z.shape))
     return 2 * len(found)  # −w gives the labellings that start with −1
 
 

@@ -114,8 +114,12 @@ def make_splits(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")
         if cv is None or np.isscalar(cv):
-            cv = _shuffled_folds(arguments.whole_number("cv", cv, 2), y, together, rng, stratified)
-        found = [(rows[train], rows[test]) for train, test in check_cv(cv).split(X, y, groups)]
+            pairs = _shuffled_folds(
+                arguments.whole_number("cv", cv, 2), y, together, rng, stratified
+            )
+        else:
+            pairs = check_cv(cv).split(X, y, groups)
+        found = [(rows[train], rows[test]) for train, test in pairs]
     if not found or not all(len(train) and len(test) for train, test in found):
         raise ValueError(
             tr(

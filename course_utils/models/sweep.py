@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_expit
 
 from course_utils.maths import arguments, size_limits
 from course_utils.maths.arguments import Seed
@@ -115,7 +114,7 @@ def judge_degrees(
         loss = (scores > TIE) != (y[test] > 0)
         errors.append(loss.mean(axis=1))
         if algorithm == "logistic":
-            loss = validation.log_loss(log_expit(y[test] * scores), len(train))
+            loss = validation.log_loss(-np.logaddexp(0, -y[test] * scores), len(train))
         losses.append(loss)
     tested = np.concatenate([test for _, test in splits])
     comparison = validation.compare(np.hstack(losses), tested, groups, criterion)
@@ -138,9 +137,9 @@ def sweep(
 ) -> Sweep:
     """Fit every degree from 0 to `max_degree`, and recommend one. y has any two labels.
 
-    Print the result to see each degree's errors. Each degree's validation losses are compared with
-    the best degree's, row by row. `recommended` is the smallest Q whose mean difference is within
-    one standard error of zero. The loss is the log loss for logistic regression, and otherwise 1
+    Print the result to see each degree's errors, and the evidence for its `recommended`. That is
+    the smallest Q within one standard error of the best, where that is the standard error of their
+    row-by-row difference in loss. The loss is the log loss for logistic regression, and otherwise 1
     for a mistake. `cv` and `groups` are as for `tune`, and `cv=None` skips validation.
 
     Given a `target`, the sweep stops at the first Q with E_in ≤ target, and recommends that. It

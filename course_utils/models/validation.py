@@ -8,7 +8,6 @@ the difference can therefore show a gain that the standard error of either mean 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import norm
 
 from course_utils.settings import tr
 
@@ -33,7 +32,7 @@ def mean_and_se(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
     With one value in each group, it is the usual standard deviation over √N.
     """
     mean, n = values.mean(), int(np.count_nonzero(np.bincount(groups)))
-    spread = norm(np.bincount(groups, values - mean), check_finite=False)  # squares may overflow
+    spread = np.hypot.reduce(np.bincount(groups, values - mean), initial=0)  # squares may overflow
     return float(mean), float(spread * np.sqrt(n / max(n - 1, 1)) / len(values))
 
 

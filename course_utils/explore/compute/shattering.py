@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from course_utils.explore.compute.scenes import SQUARE, Data, frames, plural, points, region
-from course_utils.maths.capacity import count_dichotomies
+from course_utils.maths.capacity import count_separable
 from course_utils.maths.separability import Prover
 from course_utils.maths.transforms import n_terms, phi
 from course_utils.settings import tr
@@ -27,7 +27,7 @@ def positions(places: str, N: int) -> np.ndarray:
 @cache
 def _separable_count(places: str, N: int, Q: int) -> int:
     """Return how many of the 2^N labellings degree Q can separate."""
-    return count_dichotomies(phi(positions(places, N), Q))
+    return count_separable(phi(positions(places, N), Q))
 
 
 def _separating_weights(Z: np.ndarray, y: np.ndarray) -> np.ndarray | None:
