@@ -59,6 +59,13 @@ def _parse(code: str) -> tuple[ast.Module, str]:
             lines[at] = printing[1] + "pass"
 
 
+def _reason(error: Exception) -> str:
+    """Return what is wrong with a cell, such as "expected ':' → def f(x)"."""
+    if not isinstance(error, SyntaxError):
+        return str(error)
+    return " → ".join(filter(None, [error.msg, (error.text or "").strip()[:80]]))
+
+
 def statements(source: str, to_python: Callable[[str], str]) -> list[Statement]:
     """Return a cell's statements. `to_python` translates IPython's syntax.
 
@@ -70,5 +77,5 @@ def statements(source: str, to_python: Callable[[str], str]) -> list[Statement]:
     except (SyntaxError, ValueError) as error:
         meant = re.findall(r"^(?:def +|class +)?(\w+) *[(=]", source, re.MULTILINE)
         text = source.strip().partition("\n")[0]
-        return [Statement(text, SyntaxError(str(error)), set(meant), set(), source)]
+        return [Statement(text, SyntaxError(_reason(error)), set(meant), set(), source)]
     return [_statement(node, code, i) for i, node in enumerate(split_imports(module.body))]
