@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
@@ -23,9 +23,9 @@ SWEEP = {(200, 2, 8): 15, (20_000, 2, 12): 8, (5_000, 5, 5): 4}
 
 
 def race(
-    *runners: Callable[[], object], least: int = 3, clock: Callable[[], float] = perf_counter
+    *runners: Callable[[], object], least: int = 3, clock: Callable[[], float] = process_time
 ) -> np.ndarray:
-    """Return each runner's median seconds. They take turns for at least `least` rounds and 2 s."""
+    """Return each runner's median CPU time. They take turns for at least `least` rounds and 2 s."""
     rounds, end = [], perf_counter() + 2
     while len(rounds) < least or perf_counter() < end:
         marks = [clock()]
@@ -87,14 +87,14 @@ def _time_and_peak(fit: Callable, N: int, d: int, Q: int) -> tuple[float, float]
     progress.DELAY = np.inf
     X, y = sample(N, d)
     with threadpool_limits(1):
-        start = perf_counter()
+        start = process_time()
         assert len(fit(X, y, Q).e_val) == Q + 1
-        seconds = perf_counter() - start
+        seconds = process_time() - start
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def time_and_peak(fit: Callable, N: int, d: int, Q: int) -> tuple[float, float]:
-    """Run fit(X, y, Q) in a new process, and return its seconds and the process's peak in MB.
+    """Run fit(X, y, Q) in a new process, and return its CPU time and the process's peak in MB.
 
     Call this before other work: on Linux a child's peak memory starts at its parent's.
     """
