@@ -178,6 +178,8 @@ def test_a_monotone_copy_of_the_label_is_recognised_and_a_good_feature_is_not(se
         assert not restates_label(pd.Series(x, dtype=float), y)
         assert not restates_label(pd.Series(x, dtype=float), grade)
     assert not restates_label(pd.Series(z.astype(str), dtype=object), y)
+    level = rng.integers(3, size=200)
+    assert not restates_label(pd.Series(level, dtype=object), level + error / 3)
     towns = pd.Series(np.arange(200) // 4, dtype=object)
     assert not restates_label(towns, np.where(error > 2, "claim", "none"))
 

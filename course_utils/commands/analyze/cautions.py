@@ -30,9 +30,10 @@ def restates_label(x: pd.Series, y: np.ndarray) -> bool:
     i, j = rng.integers(len(x), size=(2, 20_000))
     dx, dy = (np.sign(v[i] - v[j]) for v in (x.to_numpy(), label.to_numpy()))
     ordered = np.count_nonzero(dx * dy)
-    # x must also tell most pairs apart: one that is nearly constant is seldom out of order.
-    gamma, share = (0.995, 0.9) if is_class else (0.93, 0.6)
-    return bool(ordered > share * np.count_nonzero(dy) and abs(dx @ dy) > gamma * ordered)
+    gamma, share = abs(dx @ dy) / max(ordered, 1), ordered / max(np.count_nonzero(dy), 1)
+    # x must tell most pairs apart. Bands of a quantity tell fewer, but then put none out of order.
+    is_banded = not is_class and share > 0.6 and gamma == 1
+    return bool(is_banded or (share > 0.9 and gamma > (0.995 if is_class else 0.93)))
 
 
 def cautions(result: Any, X: Any, y: Any, plan: Plan, losses: Any, lines: Any) -> Iterator[str]:
