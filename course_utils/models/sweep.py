@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_utils import migrations
 from course_utils.maths import arguments, size_limits
 from course_utils.maths.arguments import Seed
 from course_utils.maths.transforms import n_terms
@@ -184,6 +185,7 @@ def sweep(
                 f"没有哪个次数使 E_in 达到目标 {goal:g}。",
             )
         if comparison:
-            Q = comparison.chosen
+            classical = migrations.sweep_uses_classical_rule
+            Q = migrations.classical_rule(e_val, se) if classical else comparison.chosen
     terms = np.array([n_terms(X.shape[1], q) for q in range(len(fits))])
     return Sweep(terms, e_in, e_val, se, loss, comparison, Q, note.strip(), [fit.g for fit in fits])

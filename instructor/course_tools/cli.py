@@ -45,7 +45,8 @@ def grade(
         float | None, Option(min=1, help="For a statement or a test: 20 at first. Remembered.")
     ] = None,
     no_sandbox: Annotated[
-        bool, Option("--no-sandbox", help="Run the code with your own rights. Only if you trust it.")
+        bool,
+        Option("--no-sandbox", help="Run the code with your own rights. Only if you trust it."),
     ] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace marks in the gradebook, but never an excusal.")

@@ -21,6 +21,10 @@ from installs import run
 import course_utils
 from course_tools.gradebook import results
 from course_tools.gradebook.grade import grade
+from course_tools.judge.autograder import ReleaseFolder
+from course_tools.judge.runner import Runner
+from course_tools.records import Cell
+from course_tools.release.release import release as release_now
 from course_tools.release.retest import retest
 from course_utils.homework import own
 
@@ -130,3 +134,16 @@ def test_a_notebook_that_was_handed_out_checks_answers_without_otter(stored, nam
     verdicts = [line[0] for line in printed.splitlines() if line[:1] in ("✓", "✗")]
     assert verdicts == [sign] * sum(source.startswith("grader.check(") for source in code)
     assert len(verdicts) >= 6
+
+
+@slow
+def test_an_answer_from_sweep_is_graded_by_the_rule_of_its_release(stored, tmp_path, program):
+    """On this sample, the `sweep` of 4f82ddf recommended Q = 1."""
+    program("bwrap")
+    code = "from course_utils import datasets, sweep\n"
+    code += "raise ValueError(sweep(*datasets.moons(80, noise=0.2, rng=3), 5).recommended)"
+    release_now("hw3", "a new class", tmp_path / "new")
+    for root, degree in [(stored("version_2.zip")[0], 1), (tmp_path / "new", 3)]:
+        folder = ReleaseFolder.open(root)
+        with Runner(folder.files(), folder.record.blank, sandbox=True) as runner:
+            assert runner.grade([Cell("code", code)]).errors[0].endswith(f"ValueError: {degree}")

@@ -78,12 +78,14 @@ def support_files(files: Files) -> Files:
     }
 
 
-def with_settings(files: Files, solution: bytes, handed_out: Collection[str]) -> Files:
+def with_settings(
+    files: Files, solution: bytes, handed_out: Collection[str], **more: bool
+) -> Files:
     """Add what the judge must know of the solution, and of which support files students have."""
     cells = json.loads(solution)["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     private = sorted(support_files(files).keys() - set(handed_out))
-    known = {"imports": _IMPORT.findall(code), "private_files": private}
+    known = {"imports": _IMPORT.findall(code), "private_files": private, **more}
     return files | {SETTINGS: json.dumps(known, indent=1).encode()}
 
 

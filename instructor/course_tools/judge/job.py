@@ -22,6 +22,7 @@ class Settings:
     seed_variable: str | None = None  # if so, it is assigned to this name instead
     imports: list[str] = field(default_factory=list)  # the solution's import statements
     private_files: list[str] = field(default_factory=list)  # support files that students lack
+    classical_rule: bool = True  # unless a release says not; see course_utils/migrations.py
 
 
 @dataclass

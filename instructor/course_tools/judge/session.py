@@ -31,6 +31,7 @@ from course_tools.judge.statements import statements
 from course_tools.judge.steps import Outcome, Steps
 from course_tools.judge.student import Student
 from course_tools.records import QuestionResult, Result
+from course_utils import migrations
 from course_utils.homework import used_library_message
 from course_utils.homework_runner import Question, read_tests
 from course_utils.settings import tr
@@ -198,7 +199,8 @@ class Session:
 
     def run(self) -> Result | None:
         """Return the result, or None if a question needs another run of the notebook."""
-        self.student.ask("start", self.job.language)  # raises if the process could not be set up
+        migrations.sweep_uses_classical_rule = classical = self.job.settings.classical_rule
+        self.student.ask("start", self.job.language, classical)  # raises if it could not be set up
         if self.job.progress:
             moments = {trial.at for q in self.questions for trial in q.pending}
             self._run_notebook(self._hidden_tests, END if END in moments else max(moments))

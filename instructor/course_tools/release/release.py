@@ -63,7 +63,7 @@ def release(homework: str, key: str, out: Path, language: str = "en") -> list[Pa
     made.student.metadata.course["draw"] = made.solution.metadata.course["draw"] = draw
     student, solution = (nbformat.writes(nb).encode() for nb in (made.student, made.solution))
     blank = _blank(made.student)
-    autograder = with_settings(made.autograder, solution, made.student_files)
+    autograder = with_settings(made.autograder, solution, made.student_files, classical_rule=False)
     record = Release(
         name,
         language,

@@ -22,6 +22,7 @@ from traitlets.config import Config
 from course_tools.student_process import errors, figures, forgiving, random_state, values
 from course_tools.student_process.channel import Channel
 from course_tools.student_process.names import split_imports
+from course_utils import migrations
 from course_utils.homework import own
 from course_utils.settings import configure
 
@@ -95,8 +96,9 @@ class Server(Channel):
 
         return callback
 
-    def start(self, language: str) -> None:
+    def start(self, language: str, classical_rule: bool) -> None:
         configure(language=language)
+        migrations.sweep_uses_classical_rule = classical_rule
 
     def seed(self, number: int, variable: str | None = None) -> None:
         if variable:
