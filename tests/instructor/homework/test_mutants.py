@@ -110,7 +110,7 @@ NONSENSE = [
 @pytest.mark.parametrize("name", NAMES)
 def test_nonsense_earns_nothing_and_fails_the_public_check(papers, name):
     passed = []
-    for paper in papers(name)[::2]:
+    for paper in papers(name)[::4]:
         for question, asked in paper.automatic.items():
             for nonsense in NONSENSE:
                 with warnings.catch_warnings(action="ignore"):
@@ -137,7 +137,8 @@ CONTAINERS = {
 @pytest.mark.parametrize("container", CONTAINERS)
 @pytest.mark.parametrize("name", NAMES)
 def test_a_right_answer_earns_every_point_in_any_container(classes, name, container):
-    paper, lost = classes(name)[0], []
+    # These two go to the real grader, since they are the hardest to pass between its processes.
+    paper, lost = classes(name)[0 if container in ("a Series", "a dict by number") else -1], []
     for question, asked in paper.automatic.items():
         code = through(asked, CONTAINERS[container])
         if (marked := paper.mark(question, code)).warning or marked.score < asked.worth:

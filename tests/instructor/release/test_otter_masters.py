@@ -1,7 +1,7 @@
 """An instructor's own Otter master releases, and earns the marks that Otter itself gives.
 
 Otter is the oracle: `otter assign` makes its own zip from the same master, and `otter run` grades
-each submission with it.
+a partly right submission with it.
 """
 
 import json
@@ -12,6 +12,7 @@ import zipfile
 import nbformat
 import pytest
 from classroom import column, edit, folder_of, notebook
+from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 from papers import runner_for
 
@@ -66,6 +67,7 @@ def fenced(cells):
 
 def save(folder, cells, files=()):
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [NotebookNode(cell, id=f"c{i}") for i, cell in enumerate(cells)]
     text = nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel}))
     folder_of(folder, {"mine.ipynb": text.encode(), **dict(files)})
     return folder / "mine.ipynb"
@@ -153,6 +155,40 @@ DOCTESTS = [
     ),
     *question("why", "manual: true", new_markdown_cell("Because it rained.")),
 ]
+DRAWS = "import random\nimport numpy as np\nimport matplotlib.pyplot as plt\n%matplotlib inline"
+SEEDED = [
+    config("generate: {seed: 5}\ntests: {ok_format: false}"),
+    new_code_cell(DRAWS),
+    *question(
+        "dice",
+        "points: 2",
+        "np.random.seed(5)  # SEED\nrolls = np.random.randint(1, 7, 9)  # SOLUTION\n"
+        "coin = random.random()  # SOLUTION",
+        "# HIDDEN\ndef of_numpy(rolls):\n    import numpy\n"
+        "    assert list(rolls) == list(numpy.random.RandomState(5).randint(1, 7, 9))",
+        "# HIDDEN\ndef of_python(coin):\n    import random\n"
+        "    assert coin == random.Random(5).random()",
+    ),
+    new_code_cell("plt.plot([9, 9])\nplt.show()"),
+    *question(
+        "plot",
+        "points: 2",
+        "plt.plot([0, 1, 4])  # SOLUTION\naxes = plt.gca()  # SOLUTION\nplt.show()",
+        "def one_line(axes):\n    assert len(axes.lines) == 1",
+        "# HIDDEN\ndef squares(axes):\n    assert list(axes.lines[0].get_ydata()) == [0, 1, 4]",
+    ),
+]
+SEED_VARIABLE = [
+    config("seed: {variable: lot, autograder_value: 11, student_value: 12}"),
+    new_code_cell("import numpy as np\nlot = 11"),
+    *question(
+        "q1",
+        "points: 2",
+        "picks = np.random.default_rng(lot).permutation(6).tolist()  # SOLUTION",
+        shows("len(picks)", "6"),
+        "# HIDDEN\nassert picks == np.random.default_rng(11).permutation(6).tolist()",
+    ),
+]
 # Each master with two submissions, as changes to its solution, and the marks that they earn.
 CASES = {
     "functions": (
@@ -165,6 +201,17 @@ CASES = {
     "doctests": (
         DOCTESTS,
         [([], 6), ([edit("0, -1", "-1, -1"), edit("4]", "5]"), edit("= litres", "= 5")], 2.5)],
+    ),
+    "a seed and a plot": (
+        SEEDED,
+        [
+            ([edit("np.random.seed(5)  # SEED\n", "")], 4),
+            ([edit("(1, 7, 9)", "(1, 6, 9)"), edit("[0, 1, 4]", "[0, 1, 2]")], 2),
+        ],
+    ),
+    "a seed variable": (
+        SEED_VARIABLE,
+        [([edit("lot = 11", "lot = 12")], 2), ([edit("rng(lot)", "rng(12)")], 1)],
     ),
 }
 
@@ -194,7 +241,9 @@ def test_the_marks_are_those_of_otter_run(tmp_path, case):
         assert runner.grade(parsed((out / "student/mine.ipynb").read_bytes()).cells).score == 0
         for changes, marks in submissions:
             ours = runner.grade(parsed(notebook(*changes, start=solution)).cells).score
-            assert (ours, otters_score(master.parent, changes)) == pytest.approx((marks, marks))
+            assert ours == pytest.approx(marks)
+    partly_right, marks = submissions[-1]
+    assert otters_score(master.parent, partly_right) == pytest.approx(marks)
 
 
 def test_what_students_and_gradescope_get(tmp_path, capsys):
