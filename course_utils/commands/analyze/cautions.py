@@ -30,7 +30,7 @@ def restates_label(x: pd.Series, y: np.ndarray) -> bool:
     i, j = rng.integers(len(x), size=(2, 20_000))
     dx, dy = (np.sign(v[i] - v[j]) for v in (x.to_numpy(), label.to_numpy()))
     ordered = np.count_nonzero(dx * dy)
-    gamma, share = abs(dx @ dy) / max(ordered, 1), ordered / max(np.count_nonzero(dy), 1)
+    gamma, share = abs(dx @ dy) / (ordered or 1), ordered / (np.count_nonzero(dy) or 1)
     # x must tell most pairs apart. Bands of a quantity tell fewer, but then put none out of order.
     is_banded = not is_class and share > 0.6 and gamma == 1
     return bool(is_banded or (share > 0.9 and gamma > (0.995 if is_class else 0.93)))
