@@ -165,16 +165,24 @@ class Terms:
     """Build Z from `Inputs`: Legendre products of the numbers, times indicators, listed by degree.
 
     An indicator's square is itself, and two of one group multiply to 0, so neither is a term.
+
+    Products of three numbers or more stop growing half the training range beyond its ends,
+    so that one mistyped value cannot give an absurd prediction. Lines and parabolas carry on.
     """
 
     def __init__(self, inputs: Inputs, Q: int) -> None:
         self.Q = Q
         self.legendre = Legendre(np.transpose(inputs.numbers), Q) if inputs.numbers else None
         self.sizes = _sizes(len(inputs.numbers), inputs.groups, Q)
+        low, high = np.array([[x.min(), x.max()] for x in inputs.numbers]).reshape(-1, 2).T
+        self.limits = low - (high - low) / 2, high + (high - low) / 2
 
     def __call__(self, inputs: Inputs, N: int) -> np.ndarray:
         if self.legendre:
-            z, sizes = self.legendre(np.transpose(inputs.numbers)).T, self.legendre.sizes
+            X = np.transpose(inputs.numbers)
+            z, sizes = self.legendre(X).T, self.legendre.sizes
+            if self.Q > 2 and (far := (np.abs(self.legendre.scaled(X)) > 2).any(axis=0)).any():
+                z[sizes[2] :, far] = self.legendre(X[far].clip(*self.limits)).T[sizes[2] :]
         else:
             z, sizes = np.ones((1, N)), [1] * (self.Q + 1)
         if inputs.groups:

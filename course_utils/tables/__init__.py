@@ -10,15 +10,13 @@ of numbers and two classes. A file goes through three steps:
 pandas is imported only where it is used, so that `text` and `Table` load without it.
 """
 
-from course_utils.tables.frame import Frame, NeedsLoadFrame, load_frame, load_frame_like
-from course_utils.tables.table import Table, load_table, load_table_like
+from course_utils.tables.frame import Frame, load_frame, load_frame_like
+from course_utils.tables.table import Table, load_table
 
 __all__ = [
     "Frame",
-    "NeedsLoadFrame",
     "Table",
     "load_frame",
     "load_frame_like",
     "load_table",
-    "load_table_like",
 ]

@@ -23,10 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class NeedsLoadFrame(ValueError):
-    """Raised by `load_table` for a table that is not numbers and two classes, but is sound."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
     """A table's features `X`, its `labels` as text and, if they are numbers, as float `values`.
@@ -206,7 +202,7 @@ def _read_feature(
     """Return column j converted as `field` says, and the field with what the column adds to it."""
     column, name = table.columns[j], table.names[j]
     if numbers_only and not column.is_numeric:
-        raise NeedsLoadFrame(
+        raise ValueError(
             tr(
                 f"features= must be numbers, but column {name!r} is not",
                 f"features= 中的列必须是数字，但 {name!r} 不是",
@@ -332,10 +328,8 @@ def read(
     classes, values, target = _read_label(table, at, new_field(at, kind), numbers_only)
     if len(distinct := set(classes.tolist()) - {None}) < 2:
         raise ValueError(too_few_classes(list(distinct), target.name))
-    needless = _columns_to_ignore(table, [*ignored], False) if numbers_only else ignored
-    useful = [j for j in ignored if j not in needless]  # to `load_frame`
     if not chosen:
-        raise (NeedsLoadFrame if useful else ValueError)(
+        raise ValueError(
             tr(
                 f"no column is left as a feature: {reasons}; see label= and features=",
                 f"没有可用作特征的列：{reasons}；请检查 label= 和 features=",
@@ -349,11 +343,8 @@ def read(
         columns.append(column)
         fields.append(feature)
     _note_dates(table, [f for f in fields if f.position not in as_text])
-    text = [
-        table.names[j] for j in useful if not table.columns[j].is_numeric or holds_codes(table, j)
-    ]
     ids = [j for j in others if j not in as_text and is_repeated_id(table, j)]
-    schema = Schema(target, fields, table.names, table.has_header, numbers_only, text, ids)
+    schema = Schema(target, fields, table.names, table.has_header, ids)
     return Frame(columns, classes, values, table.lines, table.notes, schema, table)
 
 
@@ -368,9 +359,7 @@ def read_like(schema: Schema, path: FilePath, labelled: bool, **options: Any) ->
     _remove_units(table, {j: f.unit for j, f in zip(positions, fields, strict=True)})
     classes = values = None
     if labelled:
-        classes, values, label = _read_label(
-            table, positions.pop(), schema.label, schema.numbers_only
-        )
+        classes, values, label = _read_label(table, positions.pop(), schema.label, False)
         schema = schema._replace(label=label)
     elif where := short_list(table.too_long):  # every row must get its prediction
         raise ValueError(
@@ -380,7 +369,7 @@ def read_like(schema: Schema, path: FilePath, labelled: bool, **options: Any) ->
             )
         )
     pairs = zip(positions, schema.features, strict=True)
-    columns = [_read_feature(table, j, feature, schema.numbers_only)[0] for j, feature in pairs]
+    columns = [_read_feature(table, j, feature, False)[0] for j, feature in pairs]
     frame = Frame(columns, classes, values, table.lines, table.notes, schema, table)
     if labelled:
         return frame
@@ -420,7 +409,9 @@ def load_frame(
         return read(table, label, features, False, ignore, categorical)
 
 
-def load_frame_like(train: Frame, path: FilePath, *, labelled: bool, **options: Any) -> Frame:
+def load_frame_like(
+    train: Frame, path: FilePath, *, labelled: bool = True, **options: Any
+) -> Frame:
     """Read a test file, or rows to predict, with the columns, kinds and spellings of `train`.
 
     The `options` are `decimal`, `sheet` and `encoding`. The file's columns may be in another order,

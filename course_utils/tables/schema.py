@@ -29,17 +29,13 @@ class Field(NamedTuple):
 class Schema(NamedTuple):
     """The training file's label and features, and the names of all its columns.
 
-    `numbers_only` says that it was read for `load_table`, and `ignored_text` then names the columns
-    that `load_frame` would have used as categories. `repeated_ids` has the positions of the ids
-    that group the rows.
+    `repeated_ids` has the positions of the ids that group the rows.
     """
 
     label: Field
     features: list[Field]
     names: list[str]
     has_header: bool
-    numbers_only: bool
-    ignored_text: list[str]
     repeated_ids: list[int]
 
     def expected(self, fields: list[Field]) -> Expected:
@@ -64,7 +60,7 @@ class Schema(NamedTuple):
             return [j for j in found if j is not None]
         positions, label = [field.position for field in fields], self.label.position
         width, full, names = len(table.names), len(self.names), short_list(self.names, 20)
-        if width == full or (self.numbers_only and width > max(positions)):
+        if width == full:
             return positions
         if width == full - 1 and label not in positions:  # it lacks only the label
             return [j - 1 if j > label else j for j in positions]

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from course_utils.settings import tr
 from course_utils.tables import labels, numbers
 from course_utils.tables.files import MAX_BYTES, FilePath, naming_file, open_table
-from course_utils.tables.frame import Frame, NeedsLoadFrame, read, read_like, too_few_classes
+from course_utils.tables.frame import Frame, read, too_few_classes
 from course_utils.tables.raw_table import Key
-from course_utils.tables.schema import Schema
 from course_utils.tables.text import short_list
 
 _WORDS_FOR_YES = {"yes", "y", "true", "t", "positive", "pos", "是", "有", "阳性", "+"}
@@ -28,7 +26,6 @@ class Table:
     positive: str
     notes: list[str]
     _classes: Sequence[str] = ()
-    _schema: Schema | None = None
 
     def __repr__(self) -> str:
         N, names, plus = len(self.y), short_list(self.feature_names, 12), int(np.sum(self.y > 0))
@@ -39,10 +36,10 @@ class Table:
         return "\n".join([summary, *self.notes])
 
 
-def _positive_class(classes: list[str], name: str, positive: object) -> str:
+def positive_class(classes: list[str], name: str, positive: object) -> str:
     """Return the class that becomes +1: the one asked for, a word for yes, or the larger one."""
     if len(classes) < 2:
-        raise NeedsLoadFrame(too_few_classes(classes, name))
+        raise ValueError(too_few_classes(classes, name))
     if positive is not None:
         if labels.key(positive) not in classes:
             raise ValueError(
@@ -53,7 +50,7 @@ def _positive_class(classes: list[str], name: str, positive: object) -> str:
             )
         return labels.key(positive)
     if len(classes) > 2:
-        raise NeedsLoadFrame(
+        raise ValueError(
             tr(
                 f"the label column {name!r} has {len(classes)} classes ({short_list(classes)}); "
                 "set one against the rest with positive=, or choose another column with label=",
@@ -66,7 +63,7 @@ def _positive_class(classes: list[str], name: str, positive: object) -> str:
     return max(classes, key=lambda label: (label in _WORDS_FOR_YES, label))
 
 
-def _to_table(frame: Frame, positive: object, train: Table | None = None) -> Table:
+def _to_table(frame: Frame, positive: object) -> Table:
     """Drop the rows that have a gap, with a note, and make the labels ±1."""
     assert frame.labels is not None
     label, names = frame.schema.label, [feature.name for feature in frame.schema.features]
@@ -75,7 +72,7 @@ def _to_table(frame: Frame, positive: object, train: Table | None = None) -> Tab
     keep = ~gaps.any(axis=0)
     where = short_list(np.compress(gaps.any(axis=1), [*names, label.name]))
     if not keep.any():
-        raise NeedsLoadFrame(
+        raise ValueError(
             tr(
                 f"every row has a gap in {where}; choose columns with features=",
                 f"每一行在 {where} 中都有缺失值；请用 features= 选择列",
@@ -91,17 +88,10 @@ def _to_table(frame: Frame, positive: object, train: Table | None = None) -> Tab
         )
     present = set(frame.labels[keep].tolist())
     classes = sorted(key for key, spelling in label.spellings.items() if spelling in present)
-    if train and (new := short_list([key for key in classes if key not in train._classes])):
-        raise ValueError(
-            tr(
-                f"it has labels that the training file lacks: {new}",
-                f"它含有训练文件中没有的标签：{new}",
-            )
-        )
-    plus = train.positive if train else _positive_class(classes, label.name, positive)
+    plus = positive_class(classes, label.name, positive)
     X = np.ascontiguousarray(by_column.T[keep])
     y = np.where(frame.labels[keep] == label.spellings[plus], 1, -1)
-    return Table(X, y, names, label.name, plus, frame.notes, classes, frame.schema)
+    return Table(X, y, names, label.name, plus, frame.notes, classes)
 
 
 def load_table(
@@ -126,13 +116,3 @@ def load_table(
     with naming_file(path):
         table = open_table(path, decimal, sheet, encoding, max_bytes)
         return _to_table(read(table, label, features, numbers_only=True), positive)
-
-
-def load_table_like(train: Table, path: FilePath, **options: Any) -> Table:
-    """Read a test file with the columns and the classes of `train`. It may hold a single class.
-
-    The `options` are `decimal`, `sheet` and `encoding`.
-    """
-    assert train._schema is not None
-    with naming_file(path):
-        return _to_table(read_like(train._schema, path, True, **options), train.positive, train)

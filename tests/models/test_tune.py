@@ -318,3 +318,11 @@ def test_a_model_names_the_column_that_is_missing_or_wrong():
     ]:
         with pytest.raises(ValueError, match=cause):
             model.predict(rows)
+
+
+def test_a_mistyped_value_gives_no_absurd_prediction():
+    x = np.linspace(-1, 1, 60)[:, None]
+    cubic = tune(x, x[:, 0] ** 3, 3, penalties=0).model
+    assert cubic.predict([[1.9]]) == pytest.approx(1.9**3)  # near the data it is the polynomial
+    assert abs(cubic.predict([[100]])[0]) < 100  # and not a million
+    assert tune(x, x[:, 0] ** 2, 3, penalties=0).model.predict([[100]]) == pytest.approx(10_000)

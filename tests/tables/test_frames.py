@@ -9,11 +9,9 @@ import pytest
 
 from course_utils import datasets
 from course_utils.tables import (
-    NeedsLoadFrame,
     load_frame,
     load_frame_like,
     load_table,
-    load_table_like,
 )
 
 PETS = """id,weight,coat,toy,kind
@@ -195,31 +193,21 @@ def test_a_file_unlike_the_training_file_is_refused(save, pets, content, labelle
 
 
 @pytest.mark.parametrize(
-    ("content", "options", "sound"),
+    ("content", "options"),
     [
-        (PETS + "7,9,long,ball,dog", {}, True),
-        (PETS, {"features": ["coat"], "positive": "cat"}, True),
-        ("\n".join(FUNGI), {}, True),
-        ("a,b,y\n1,,0\n,2,1\n3,,1\n,4,0\n", {}, True),
-        (PETS, {"positive": "emu"}, False),
-        (PETS, {"label": "age"}, False),
-        ("a,y\nu,1\nv,1\nu,1\n", {}, False),
-        ("a,b,y\n1,2,\n3,4,\n", {}, False),
+        (PETS + "7,9,long,ball,dog", {}),
+        (PETS, {"features": ["coat"], "positive": "cat"}),
+        ("\n".join(FUNGI), {}),
+        ("a,b,y\n1,,0\n,2,1\n3,,1\n,4,0\n", {}),
+        (PETS, {"positive": "emu"}),
+        (PETS, {"label": "age"}),
+        ("a,y\nu,1\nv,1\nu,1\n", {}),
+        ("a,b,y\n1,2,\n3,4,\n", {}),
     ],
 )
-def test_load_table_says_whether_load_frame_would_read_a_refused_file(
-    save, content, options, sound
-):
-    with pytest.raises(ValueError) as refusal:
+def test_load_table_refuses_what_is_not_numbers_and_two_classes(save, content, options):
+    with pytest.raises(ValueError, match="class|feature|holds|column"):
         load_table(save(content), **options)
-    assert isinstance(refusal.value, NeedsLoadFrame) == sound
-
-
-def test_a_table_lists_the_text_columns_that_it_ignored(save):
-    table = load_table(save(PETS), positive="cat")
-    assert table._schema.ignored_text == ["coat", "toy"]
-    with pytest.raises(NeedsLoadFrame, match="must be numbers"):
-        load_table_like(table, save("weight,kind\nlight,cat\nheavy,dog\n"))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from course_utils.tables import load_frame, load_frame_like, load_table, load_table_like
+from course_utils.tables import load_frame, load_frame_like, load_table
 from course_utils.tables.column import ParsedColumn
 from course_utils.tables.files import open_table
 
@@ -82,7 +82,6 @@ def test_times_of_day_become_hours(save, cells):
     frame, table = load_frame(path := save(as_feature(cells))), load_table(path)
     assert frame.X.a.tolist() == [0.25, 13.5, 12, 9.125]
     assert table.X[:, 0].tolist() == [0.25, 13.5, 12, 9.125]
-    assert load_table_like(table, save(as_feature(["6:45"]))).X.tolist() == [[6.75, 0.5]]
     new = load_frame_like(frame, save(as_feature(["6:45"])), labelled=False)
     assert new.X.a.tolist() == [6.75]
     assert new.cells[0][0] == "6:45"
@@ -105,10 +104,10 @@ def test_two_currencies_in_a_column_are_refused_unless_it_is_unused(save, load, 
 
 
 def test_one_currency_may_have_several_signs_but_a_test_file_may_not_bring_another(save):
-    train = load_table(save(as_feature(["￥5", "7元", "9", "¥2"])))
-    assert train.X[:, 0].tolist() == [5, 7, 9, 2]
+    train = load_frame(save(as_feature(["￥5", "7元", "9", "¥2"])))
+    assert train.X.a.tolist() == [5, 7, 9, 2]
     with pytest.raises(ValueError, match="mix currencies"):
-        load_table_like(train, save(as_feature(["$5", "$7"])))
+        load_frame_like(train, save(as_feature(["$5", "$7"])))
 
 
 @pytest.mark.parametrize("delimiter", [",", " ", "\t", ";", ", "])

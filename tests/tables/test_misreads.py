@@ -1,9 +1,10 @@
 """Ordinary files that could be read wrongly without a word, and real data that resembles them."""
 
+import numpy as np
 import openpyxl
 import pytest
 
-from course_utils.tables import load_table, load_table_like
+from course_utils.tables import load_frame, load_frame_like, load_table
 
 MARKS = "name,a,b,y\nAnn,1.5,20,0\nBo,2.5,35,1\nCy,4.25,11,1\nDi,3,16,0\n"
 X = [[1.5, 20], [2.5, 35], [4.25, 11], [3, 16]]
@@ -116,12 +117,9 @@ def test_a_missing_value_code_is_not_a_class(save):
 
 
 def test_codes_in_a_test_file_are_judged_by_the_training_range(save):
-    train = load_table(save(column("t", [-250, 40, 7, 300])))
-    assert load_table_like(train, save(column("t", [-99, 1, 2, -9999]))).X[:, 0].tolist() == [
-        -99,
-        1,
-        2,
-    ]
+    train = load_frame(save(column("t", [-250, 40, 7, 300])))
+    test = load_frame_like(train, save(column("t", [-99, 1, 2, -9999])))
+    np.testing.assert_array_equal(test.X.t, [-99, 1, 2, np.nan])
 
 
 @pytest.mark.parametrize(
@@ -209,7 +207,7 @@ def test_an_encoding_can_be_named(save):
     path = save("рост,класс\n1.5,да\n2.5,нет\n", "koi8-r")
     table = load_table(path, encoding="koi8-r")
     assert table.feature_names == ["рост"]
-    assert len(load_table_like(table, path, encoding="koi8-r").y) == 2
+    assert len(load_frame_like(load_frame(path, encoding="koi8-r"), path, encoding="koi8-r").X) == 2
     for encoding, cause in [("utf-8", "line 1 is not utf-8"), ("elvish", "'elvish'.* unknown")]:
         with pytest.raises(ValueError, match=cause):
             load_table(path, encoding=encoding)

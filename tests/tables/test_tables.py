@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from course_utils import datasets, load_table
-from course_utils.tables import load_table_like
+from course_utils.tables import load_frame, load_frame_like
 
 X = [[1.5, 4000], [-2.25, 3250.5], [0.125, 512], [3, 1200], [7.5, 80], [2, 9]]
 Y = [1, -1, 1, -1, -1, 1]
@@ -217,16 +217,14 @@ def test_the_summary_counts_the_positive_rows(load):
     assert repr(table) == "7 rows, 4 with kind = yes (+1). Features: size, mass."
 
 
-def test_a_test_file_is_read_as_its_training_file_was(load, tmp_path):
-    train, path = load(text(labels=("no", "yes")), features=["mass"]), tmp_path / "test.csv"
+def test_a_test_file_is_read_as_its_training_file_was(tmp_path):
+    (path := tmp_path / "rows.csv").write_text(text(labels=("no", "yes")))
+    train = load_frame(path, features=["mass"])
     for content in ("kind,mass\nno,20\nno,40\n", "1,20,no\n3,40,no\n"):  # by name, by position
         path.write_text(content)
-        test = load_table_like(train, path)
-        assert test.X.tolist() == [[20], [40]]
-        assert test.y.tolist() == [-1, -1]
-    path.write_text("kind,mass\nno,20\nmaybe,40\n")
-    with pytest.raises(ValueError, match="training file lacks: maybe"):
-        load_table_like(train, path)
+        test = load_frame_like(train, path)
+        assert test.X.to_numpy().tolist() == [[20], [40]]
+        assert test.labels.tolist() == ["no", "no"]
 
 
 def workbook(path, rows):

@@ -18,7 +18,7 @@ from course_utils.models.table_estimators import algorithm_for
 from course_utils.models.table_fit import TableFit
 from course_utils.models.tune import Tuning, tune
 from course_utils.tables import Frame, labels
-from course_utils.tables.table import _positive_class
+from course_utils.tables.table import positive_class
 
 
 class Analysis(NamedTuple):
@@ -46,7 +46,7 @@ def _labels(frames: list[Frame], request: Request) -> tuple[np.ndarray, str, str
     classes = {labels.key(label): label for label in np.unique(y[: len(frames[0].X)]).tolist()}
     if len(classes) > 2 and request.positive is None:
         return y, task, None
-    positive = classes[_positive_class(list(classes), name, request.positive)]
+    positive = classes[positive_class(list(classes), name, request.positive)]
     rest = y if len(classes) == 2 else f"not {positive}"
     return np.where(y == positive, positive, rest), task, positive
 
