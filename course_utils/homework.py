@@ -1,11 +1,12 @@
 """The public checks of a homework notebook, and the helpers that its tests use.
 
-Homework that has been handed out imports `PublicChecks`, `close` and `own` from here.
+Homework that has been handed out imports `PublicChecks`, `as_array`, `close` and `own` from here.
 """
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from numbers import Real
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
@@ -37,6 +38,32 @@ def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
     except (TypeError, ValueError):
         return False
     return given.shape == np.shape(expected) and np.allclose(given, expected, 1e-9, tolerance)
+
+
+def as_array(answer: Any) -> np.ndarray:
+    """Return the numbers of an answer as floats, whichever container holds them.
+
+    A dict gives its values, by key if the keys are numbers and otherwise as they were entered. Axes
+    of length 1 go, so a column is a vector. An answer that is not numbers gives an empty array.
+
+    >>> as_array({16: 0.36, 1: 0.5})
+    array([0.5 , 0.36])
+    """
+    try:
+        return np.squeeze(np.array(_nested_lists(answer), dtype=float))
+    except (TypeError, ValueError):
+        return np.zeros(0)
+
+
+def _nested_lists(answer: Any) -> Any:
+    if isinstance(answer, Mapping):
+        numbered = all(isinstance(key, Real) for key in answer)
+        answer = [answer[key] for key in (sorted(answer) if numbered else answer)]
+    if isinstance(answer, list | tuple):
+        return [np.squeeze(_nested_lists(item)) for item in answer]
+    if answer is None or isinstance(answer, str):  # NumPy would make floats of these
+        raise TypeError
+    return answer
 
 
 def _is_in(frame: FrameType, modules: tuple[str, ...]) -> bool:

@@ -12,43 +12,12 @@ import builtins
 import doctest
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from textwrap import dedent
 from typing import Any
 
-import numpy as np
-
 Names = dict[str, Any]  # the global variables of a student's notebook
-
-
-def as_array(answer: Any) -> np.ndarray:
-    """Return the numbers of an answer as floats, whichever container holds them.
-
-    A dict gives its values, by key if the keys are numbers and otherwise as they were entered. Axes
-    of length 1 go, so a column is a vector. An answer that is not numbers gives an empty array.
-
-    >>> as_array({16: 0.36, 1: 0.5})
-    array([0.5 , 0.36])
-
-    Homework that has been handed out imports this from here.
-    """
-    try:
-        return np.squeeze(np.array(_nested_lists(answer), dtype=float))
-    except (TypeError, ValueError):
-        return np.zeros(0)
-
-
-def _nested_lists(answer: Any) -> Any:
-    if isinstance(answer, Mapping):
-        numbered = all(isinstance(key, Real) for key in answer)
-        answer = [answer[key] for key in (sorted(answer) if numbered else answer)]
-    if isinstance(answer, list | tuple):
-        return [np.squeeze(_nested_lists(item)) for item in answer]
-    if answer is None or isinstance(answer, str):  # NumPy would make floats of these
-        raise TypeError
-    return answer
 
 
 @dataclass

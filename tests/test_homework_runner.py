@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from otter.test_files import create_test_file
 
-from course_utils.homework import PublicChecks
-from course_utils.homework_runner import as_array, read_tests
+from course_utils.homework import PublicChecks, as_array
+from course_utils.homework_runner import read_tests
 
 # A test's own points, and whether it passes.
 cases = st.lists(st.tuples(st.none() | st.integers(0, 3), st.booleans()), min_size=1, max_size=4)

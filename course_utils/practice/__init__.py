@@ -71,7 +71,7 @@ def _solution_cell(name: str, code: str) -> str:
 def solution(name: str) -> Reply:
     """Return an exercise's worked solution. Its code can be pasted into the exercise's cell."""
     exercise = _exercise(name)
-    explanation, cell = exercise.working, _solution_cell(name, exercise.code)
+    explanation, cell = exercise.explanation, _solution_cell(name, exercise.code)
     return Reply(f"{explanation}\n\n{cell}", f"{_paragraph(explanation)}<pre>{escape(cell)}</pre>")
 
 

@@ -29,7 +29,7 @@ class Exercise(NamedTuple):
 
     judge: Judge
     hint: str
-    working: str  # the text of the worked solution
+    explanation: str  # the text of the worked solution
     code: str  # its last statement defines the name that the exercise's cell checks
 
 

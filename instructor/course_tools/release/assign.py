@@ -42,8 +42,7 @@ _USES_OTTER = re.compile(
 # With these, Otter would ask for a Gradescope password, or put a token in the zip.
 _PDF_SETTINGS = ("pdf", "token", "course_id", "assignment_id")
 PREAMBLE = """import numpy as np
-from course_utils.homework import close, own
-from course_utils.homework_runner import as_array
+from course_utils.homework import as_array, close, own
 from course_utils.settings import tr
 PLAIN_SCALARS = True
 """

@@ -42,7 +42,7 @@ def _tagged(nb: NotebookNode, tag: str) -> list[str]:
 def _refuse_solution_lines(made: Assigned, files: list[str]) -> None:
     """Refuse any telling line of a solution in the prose, and all of them in code.
 
-    Given code, fenced code and support files may share some lines with a solution, as a worked example does.
+    Given code, fenced code and support files may share some lines with it, as an example does.
     """
     stubs = _tagged(made.student, "otter_answer_cell")
     for stub in stubs:

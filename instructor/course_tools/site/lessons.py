@@ -80,7 +80,7 @@ def _exercise(lesson: Lesson, source: str, name: str, variable: str) -> Cell:
     """Turn the cell of exercise `name`, whose starter code checks `variable`, into a form."""
     lesson.exercises.append(name)
     solution = practice.solution(name).text
-    working = practice._exercise(name).working
+    working = practice._exercise(name).explanation
     html = markup.template(
         "exercise.html",
         name=name,

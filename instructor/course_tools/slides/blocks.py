@@ -252,7 +252,7 @@ class LessonReader:
         exercise = practice._exercise(name)
         hint = legibility.typeset_symbols(escape(exercise.hint))
         hint = f"<p><b>{tr('Hint:', '提示：')}</b> {hint}</p>"
-        worked = f"<p>{legibility.typeset_symbols(escape(exercise.working))}</p>"
+        worked = f"<p>{legibility.typeset_symbols(escape(exercise.explanation))}</p>"
         worked += markup.code(legibility.append_value(exercise.code))
         prompt.notes += f"{hint}<blockquote>{worked}</blockquote>"
         prompt.answers = [hint, worked]
