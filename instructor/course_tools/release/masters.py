@@ -18,6 +18,8 @@ from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from course_tools.notebooks import catalogue, sources
 
+_FORMULA = re.compile(r"(\$\$?)[^$]+\1")
+_ARGUMENT = re.compile(r"(?<=[\^_}a-z])\{\{\w+\}\}")
 PLACEHOLDER = re.compile(r"\{\{([A-Za-z_]\w*)\}\}")
 _FENCED = re.compile(r"^[ \t]*```otter[ \t]*\n(.*?)\n[ \t]*```[ \t]*$", re.MULTILINE | re.DOTALL)
 _IGNORED = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.IGNORECASE)
@@ -114,6 +116,13 @@ def _text(value: Any, in_code: bool) -> str:
     return repr(value) if in_code else str(value)
 
 
+def _with_values(source: str, values: dict[str, Any], in_code: bool) -> str:
+    """Replace each `{{name}}`. A LaTeX argument keeps its braces: $x^{{k}}$ becomes $x^{12}$."""
+    if not in_code:
+        source = _FORMULA.sub(lambda formula: _ARGUMENT.sub(r"{\g<0>}", formula[0]), source)
+    return PLACEHOLDER.sub(lambda found: _text(values[found[1]], in_code), source)
+
+
 def filled_in(master: Path, key: str, language: str) -> NotebookNode:
     """Run the master's DRAW cells, and return it with each `{{name}}` replaced by its value."""
     nb = sources.read(master, language)
@@ -133,6 +142,5 @@ def filled_in(master: Path, key: str, language: str) -> NotebookNode:
     for cell in nb.cells:
         if unknown := set(PLACEHOLDER.findall(cell.source)) - set(values):
             raise ValueError(f"no DRAW cell of {master.name} defines {', '.join(sorted(unknown))}")
-        code = cell.cell_type == "code"
-        cell.source = PLACEHOLDER.sub(lambda m, c=code: _text(values[m[1]], c), cell.source)  # type: ignore[misc]
+        cell.source = _with_values(cell.source, values, in_code=cell.cell_type == "code")
     return nb

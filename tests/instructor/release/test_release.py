@@ -226,3 +226,10 @@ def test_the_practice_copies_say_so_at_the_top(folder, words):
     paths = list((ROOT / "notebooks" / folder / "homework").glob("*.ipynb"))
     assert paths
     assert all(words in nbformat.read(path, 4).cells[0].source for path in paths)
+
+
+def test_a_drawn_number_is_one_argument_in_latex(tmp_path):
+    text = r"a_{{k}} $x^{{k}} + {{k}} \frac{1}{{k}} \sqrt{{k}}$ $$x_{{{k}}}$$"
+    (master := tmp_path / "mine.md").write_text(f"{text}\n\n```python\n# DRAW\nk = 12\n```\n")
+    [cell] = masters.filled_in(master, "key", "en").cells
+    assert cell.source == r"a_12 $x^{12} + 12 \frac{1}{12} \sqrt{12}$ $$x_{12}$$"
