@@ -39,7 +39,9 @@ def _write_lessons(site: SiteWriter, language: str) -> None:
     """Write one language's pages, slides and lesson notebooks."""
     sources = catalogue.lessons()
     with using_language(language):
-        all_lessons = [lessons.read(source, site.images) for source in tqdm(sources, language)]
+        all_lessons = [
+            lessons.read(source, site.images) for source in tqdm(sources, language, disable=None)
+        ]
         pages.write(site, all_lessons)
         decks.write(site, all_lessons)
         for source in sources:  # not the committed notebook, in which somebody may have worked
@@ -56,7 +58,7 @@ def _write_homeworks(site: SiteWriter) -> None:
     names = [master.stem for master in catalogue.homeworks()]
     with ThreadPoolExecutor(cpu_count()) as pool:  # Otter does the work, in other processes
         jobs = [pool.submit(write, *job) for job in product(names, settings.LANGUAGES)]
-        for job in tqdm(jobs, "homework"):
+        for job in tqdm(jobs, "homework", disable=None):
             job.result()
 
 
