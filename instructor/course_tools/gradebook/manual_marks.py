@@ -161,8 +161,8 @@ def _report_outdated(manual: ManualMarks, mark: Mark, line: MarkLine) -> None:
         change = "score from the tests changed"
     what = "commented on" if line.score is None else "marked"
     manual.problems.append(
-        f"{line.location}: {mark.id}'s {change} after {line.question} was {what}. Until you mark it "
-        "again or delete the line, it does not count. "
+        f"{line.location}: {mark.id}'s {change} after {line.question} was {what}. "
+        "Until you mark it again or delete the line, it does not count. "
         f"To keep it, put {mark.graded_version} in its `submission` column, or "
         "change its comment if it has no such column."
     )
