@@ -15,7 +15,7 @@ VERSION_1 = Path(__file__).parents[1] / "promises/version_1.zip"
 
 
 def unpack(folder):
-    """Unpack what version 1.0 wrote, with release/, in/ and out/, and return the folder."""
+    """Unpack what commit ed6dc68 wrote, with release/, in/ and out/, and return the folder."""
     with zipfile.ZipFile(VERSION_1) as archive:
         archive.extractall(folder)
     return folder

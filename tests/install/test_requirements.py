@@ -2,6 +2,7 @@
 
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import packages_distributions
 
 import imports
@@ -84,9 +85,10 @@ def test_the_lock_installs_without_a_compiler(platform):
     if platform == "aarch64-pc-windows-msvc":
         pythons.remove("3.11")  # no version of PyYAML has a wheel for it; docs/learning.md says so
     resolve = [sys.executable, "-m", "uv", "pip", "compile", *FILES, "-c", "requirements.lock"]
-    for python in pythons:
-        target = ["--python-platform", platform, "--python-version", python]
-        assert "jupyterlab==" in run(*resolve, "--only-binary=:all:", *target, cwd=ROOT)
+    resolve += ["--only-binary=:all:", "--python-platform", platform, "--python-version"]
+    with ThreadPoolExecutor() as pool:  # the time goes in waiting for the index
+        for pins in pool.map(lambda python: run(*resolve, python, cwd=ROOT), pythons):
+            assert "jupyterlab==" in pins
 
 
 @pytest.mark.parametrize(("name", "version"), COLAB.items())

@@ -88,7 +88,9 @@ def opened(words: list[str]) -> Iterator[int]:
     idle = [program, "--info-fd", "2", *words[1:], "cat"]
     pipe = subprocess.PIPE
     with subprocess.Popen(idle, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, env={}) as bwrap:
-        assert bwrap.stdin and bwrap.stdout and bwrap.stderr
+        assert bwrap.stdin
+        assert bwrap.stdout
+        assert bwrap.stderr
         try:
             bwrap.stdin.write(b"\n")
             built = bwrap.stdout.read(1)  # cat answers once the mounts are in place

@@ -125,7 +125,10 @@ def test_the_chinese_edition_stores_no_words_that_the_sources_have_lost():
     texts = [text for path in ROOT.glob("notebooks/zh/**/*.ipynb") for _, text in printed(path)]
     phrases = set(re.findall("[\u4e00-\u9fff]+", "\n".join(texts)))
     assert len(phrases) > 100
-    assert [phrase for phrase in phrases if phrase not in sources] == []
+    known = set(re.findall("[\u4e00-\u9fff]+", sources))
+    for phrase in phrases:  # an f-string may join two
+        splits = ({phrase[:i], phrase[i:]} for i in range(1, len(phrase)))
+        assert phrase in sources or any(parts <= known for parts in splits), phrase
 
 
 @pytest.mark.slow
