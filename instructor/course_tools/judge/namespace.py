@@ -71,10 +71,14 @@ def redirect_to_student(student: Student) -> None:
 
     Call this before the tests are read, since they import these.
     """
-    local_source = inspect.getsource
+    local_source, wrappers = inspect.getsource, dict[tuple, Any]()
 
     def own(function: Any, *modules: str) -> Any:
-        return student.ask("own", function, *modules)
+        if not isinstance(function, Remote):
+            return student.ask("own", function, *modules)
+        if (key := (function._id, modules)) not in wrappers:  # tests call it inside their loops
+            wrappers[key] = student.ask("own", function, *modules)
+        return wrappers[key]
 
     def getsource(value: Any) -> str:
         return student.ask("source", value) if isinstance(value, Remote) else local_source(value)

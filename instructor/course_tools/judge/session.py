@@ -17,6 +17,7 @@ import re
 import zlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
@@ -91,6 +92,9 @@ class _Question:
 
 def _natural_order(path: Path) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(4), path.name)
+
+
+_code = cache(ast.unparse)  # several questions rest on the same statements
 
 
 def _messages(trial: Trial) -> list[str]:
@@ -229,7 +233,7 @@ class Session:
     def _digest(self, q: _Question) -> str:
         """Return a digest of the code that an answer rests on, whatever its comments or layout."""
         code = [
-            ast.unparse(s.node) if isinstance(s.node, ast.stmt) else s.cell
+            _code(s.node) if isinstance(s.node, ast.stmt) else s.cell
             for block in self.blocks
             for s in block.statements
             if s.binds & {*q.needs, causes.ANY_NAME} or not q.names

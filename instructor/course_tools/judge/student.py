@@ -56,8 +56,7 @@ class Remote:
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """Let `isinstance(model, Ridge)` work. No object can pass itself off as data, though."""
-        names = (name for name in self._classes if not _is_data_class(name))
-        return next(filter(None, map(errors.find_class, names)), type(self))
+        return next(filter(None, map(errors.find_class, self._classes)), type(self))
 
     def _special(self, method: str, *arguments: Any, **keywords: Any) -> Any:
         if method == "call":
@@ -79,7 +78,8 @@ def _remote_class(classes: errors.Classes, methods: tuple[str, ...]) -> type[Rem
     special = {
         f"__{m}__": partialmethod(Remote._special, m) for m in SPECIAL_METHODS if m in methods
     }
-    members = {"__slots__": (), "__module__": module, "_classes": classes}
+    claimed = tuple(name for name in classes if not _is_data_class(name))
+    members = {"__slots__": (), "__module__": module, "_classes": claimed}
     return type(name, (Remote,), members | special)
 
 
@@ -164,7 +164,7 @@ class Student(Channel):
         value, printed, drew, changed = self.change("call", function, arguments, keywords, seeded)
         if drew is True:
             np.random.random()  # so that the same seed, set again, shows as a change
-        self.random_state = random_state.save()
+        self.random_state = random_state.save() if drew is True else state
         sys.stdout.write(printed)
         if changed is not None:
             self.returned_and_changed |= value is not None

@@ -57,7 +57,12 @@ def _end_extra_processes(family: list[psutil.Process], roots: list[int]) -> None
 
 def kill(pids: list[int]) -> None:
     """End these processes and all that they started. A sandbox's first takes the rest along."""
-    _end(_with_descendants(pids[::-1]))
+    if len(pids) > 1:
+        for pid in pids[::-1]:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+    else:
+        _end(_with_descendants(pids))
     if os.name == "posix":
         with suppress(OSError):
             os.killpg(pids[0], signal.SIGKILL)
@@ -107,6 +112,7 @@ class Watchdog:
         self.judge, self.student = judge, student
         self.limit, self.budget, self.last_wall_deadline = limit, budget, deadline
         self.outcome, self.clock = Outcome(), _Clock()
+        self.judges: list[psutil.Process] = []
         self._begin("")
 
     def _begin(self, step: str) -> None:
@@ -128,7 +134,9 @@ class Watchdog:
 
     def _check_limits(self) -> None:
         family = _with_descendants(self.student)
-        self.clock.advance([*family, *_with_descendants(self.judge)])
+        if self.outcome.step and not self.judges:  # by then it has entered its sandbox
+            self.judges = _with_descendants(self.judge[:1])
+        self.clock.advance([*family, *self.judges])
         self.outcome.seconds = self.clock.seconds
         self.outcome.starved = self.clock.wall > self.wall_deadline
         if self.outcome.starved or self.clock.seconds > self.deadline:

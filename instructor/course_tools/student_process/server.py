@@ -132,7 +132,8 @@ class Server(Channel):
         self.testing.enter_context(chdir(self.folder))
         self.testing.enter_context(warnings.catch_warnings(action="ignore"))
         self.testing.enter_context(np.errstate(all="warn", under="ignore"))
-        self.testing.callback(random_state.restore, random_state.save())
+        self.random_state = random_state.save()  # as the last call left it
+        self.testing.callback(random_state.restore, self.random_state)
         self.testing.callback(figures.show)
 
     def end_tests(self) -> None:
@@ -164,8 +165,9 @@ class Server(Channel):
         snapshot = partial(values.encode, [*arguments, *keywords.values()], self.refer)
         if state:
             random_state.restore(state)
-        before, state = snapshot(), random_state.save()
+        before, state = snapshot(), state or self.random_state
         with redirect_stdout(_Printed()) as printed:
             value = function(*arguments, **keywords)
         changed = [*arguments, *keywords.values()] if snapshot() != before else None
-        return value, printed.getvalue(), random_state.save() != state, changed
+        self.random_state = random_state.save()
+        return value, printed.getvalue(), self.random_state != state, changed

@@ -24,6 +24,7 @@ import numpy as np
 
 MAX_ARRAY_BYTES = 8_000_000  # a larger array or table stays where it is
 _PLAIN = (type(None), bool, float, str)
+_MAY_BE_DATA = (type, str, int, float, list, tuple, dict, np.ndarray)  # even if it can be called
 _DTYPE = re.compile(r"[<>|][biufcSUmM]\d+(\[\w+\])?")  # never objects, which would be pointers
 _CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, list, tuple, dict, set)}
@@ -132,8 +133,12 @@ def encode(value: Any, refer: Callable[[Any], list]) -> Any:
     """Return a value as JSON data. `refer` returns the data for an object that is not copied."""
     if type(value) in _PLAIN or type(value) is int and value.bit_length() < 64:
         return value
-    if type(value) in (list, tuple):  # the commonest case, which need not wait for the others
+    if type(value) in (list, tuple):  # the commonest cases, which need not wait for the others
         tag, parts = type(value).__name__, value
+    elif type(value) is dict:
+        tag, parts = "dict", chain(*value.items())
+    elif callable(value) and not issubclass(type(value), _MAY_BE_DATA):
+        return refer(value)
     elif found := _numpy_parts(value) or _pandas_parts(value) or _python_parts(value):
         tag, *parts = found
     else:
